@@ -1,0 +1,127 @@
+//! The command line.
+
+use std::{path::PathBuf, time::Duration};
+
+use clap::{ArgGroup, Args, Parser, Subcommand};
+use ludologic::{
+    hitman::{DEFAULT_MAX_STATES, Evidence, Options, Strategy},
+    sat::ExternalSolver,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  hitman-solve maps/6x7.txt                    explore, deduce and win
+  hitman-solve maps/6x7.txt --trace            with each observation and what follows
+  hitman-solve maps/12x12.txt --watch          animated
+  hitman-solve maps/*.txt --phase 2 --json     only the plans
+  hitman-solve maps/6x7.txt --solver cadical   on another SAT solver
+  hitman-solve export maps/6x7.txt --cnf kb.cnf --pddl task";
+
+/// Explores a Hitman map by SAT deduction, then plans the cheapest mission on it
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub solve: Solve,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play over the line protocol on standard input and output, never seeing the map
+    Agent {
+        #[command(flatten)]
+        explorer: ExplorerArgs,
+        #[command(flatten)]
+        planner: PlannerArgs,
+    },
+    /// Write the knowledge base as DIMACS CNF, or the mission as PDDL
+    Export(Export),
+}
+
+#[derive(Args)]
+pub struct Solve {
+    /// Map files [default: the course's map]
+    #[arg(value_name = "MAP")]
+    pub maps: Vec<PathBuf>,
+    /// Play only this phase
+    #[arg(long, value_name = "1|2", value_parser = clap::value_parser!(u8).range(1..=2))]
+    pub phase: Option<u8>,
+    /// Tell phase 1 step by step: each observation, then what newly follows
+    #[arg(long, conflicts_with = "json")]
+    pub trace: bool,
+    /// Animate the game in the terminal
+    #[arg(long, conflicts_with = "json")]
+    pub watch: bool,
+    /// The pause between two frames of --watch
+    #[arg(long, value_name = "MS", default_value_t = 150)]
+    pub delay: u64,
+    /// Print the record as JSON: an object for one map, a list for several
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub explorer: ExplorerArgs,
+    #[command(flatten)]
+    pub planner: PlannerArgs,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("format").required(true).multiple(true))]
+pub struct Export {
+    /// The map file
+    pub map: PathBuf,
+    /// Write the formula of phase 1, with its variables' names, to FILE or standard output
+    #[arg(long, group = "format", value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    pub cnf: Option<PathBuf>,
+    /// Stop the formula after this step [default: the last]
+    #[arg(long, value_name = "N", requires = "cnf")]
+    pub step: Option<usize>,
+    /// Write the task of phase 2 as domain.pddl and problem.pddl in FOLDER [default: .]
+    #[arg(long, group = "format", value_name = "FOLDER", num_args = 0..=1, default_missing_value = ".")]
+    pub pddl: Option<PathBuf>,
+    /// Replace files that exist
+    #[arg(long)]
+    pub force: bool,
+    #[command(flatten)]
+    pub explorer: ExplorerArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Phase 1")]
+pub struct ExplorerArgs {
+    /// How to choose where to go
+    #[arg(long, value_enum, default_value_t)]
+    strategy: Strategy,
+    /// What to reason from
+    #[arg(long, value_enum, default_value_t)]
+    evidence: Evidence,
+    /// Explore without deduction: the same as --evidence sight
+    #[arg(long, conflicts_with_all = ["evidence", "solver"])]
+    no_sat: bool,
+    /// A DIMACS solver, such as gophersat or cadical, to use in place of varisat
+    #[arg(long, value_name = "PATH")]
+    solver: Option<PathBuf>,
+    /// How long one call of that solver may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 10, requires = "solver")]
+    solver_timeout: u32,
+}
+
+impl ExplorerArgs {
+    pub fn options(&self) -> Options {
+        let time_limit = Duration::from_secs(self.solver_timeout.into());
+        Options {
+            strategy: self.strategy,
+            evidence: if self.no_sat { Evidence::Sight } else { self.evidence },
+            solver: self.solver.clone().map(|program| ExternalSolver { program, time_limit }),
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Phase 2")]
+pub struct PlannerArgs {
+    /// Past this many states, settle for a plan that is not proven optimal
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_STATES)]
+    pub max_states: usize,
+}

@@ -1,0 +1,109 @@
+//! Hitman: explore a map by SAT deduction, then plan the cheapest mission on it.
+
+mod args;
+
+use std::{fs, io, path::Path, process::ExitCode};
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use ludologic::{
+    console::{self, NO_SOLUTION},
+    hitman::{self, Exploration, Explorer, Map, MissionTask, Options, Record, view},
+    strips::Pddl,
+};
+
+use crate::args::{Cli, Command, Export, Solve};
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    console::finish(match cli.command {
+        None => solve(&cli.solve),
+        Some(Command::Agent { explorer, planner }) => {
+            match hitman::run_agent(io::stdin().lock(), io::stdout().lock(), explorer.options(), planner.max_states) {
+                Err(hitman::Error::Io(error)) => Err(error.into()),
+                other => other.map(|()| 0).map_err(Into::into),
+            }
+        }
+        Some(Command::Export(args)) => export(&args),
+    })
+}
+
+fn solve(args: &Solve) -> Result<u8> {
+    // All maps are read first, so that a mistake in the last does not waste a long run.
+    let mut records = Vec::new();
+    for path in &args.maps {
+        records.push(Record::new(path.display().to_string(), Map::load(path)?));
+    }
+    if records.is_empty() {
+        records.push(Record::new("the course's map", include_str!("../../../maps/6x7.txt").parse()?));
+    }
+
+    for (number, record) in records.iter_mut().enumerate() {
+        if args.phase != Some(2) {
+            let mut explorer = walk(&record.map, args.explorer.options(), None)?;
+            record.phase1 = Some(Exploration::conclude(&record.map, &mut explorer)?);
+        }
+        if args.phase != Some(1) {
+            record.phase2 = Some(hitman::plan_mission(&record.map, args.planner.max_states).into());
+        }
+        if args.watch {
+            console::animate(view::frames(record), args.delay)?;
+        }
+        if !args.json {
+            let trace = record.phase1.as_ref().filter(|_| args.trace).map(|phase| view::trace(&phase.steps) + "\n");
+            let gap = if number > 0 { "\n" } else { "" };
+            console::show(format_args!("{gap}{}{}", trace.unwrap_or_default(), view::report(record)))?;
+        }
+    }
+    match &records[..] {
+        [record] if args.json => console::show_json(record)?,
+        _ if args.json => console::show_json(&records)?,
+        _ => {}
+    }
+
+    let mut status = 0;
+    for record in &records {
+        if let Some(why) = record.phase2.as_ref().and_then(|mission| mission.impossible) {
+            console::note(format_args!("{}: the mission is impossible: {why}", record.name));
+            status = NO_SOLUTION;
+        }
+    }
+    Ok(status)
+}
+
+/// Explores with a progress bar, to the end or to `last_step`.
+fn walk(map: &Map, options: Options, last_step: Option<usize>) -> Result<Explorer> {
+    let cells = map.grid().area();
+    let bar = console::progress(cells, "cells");
+    let explorer = hitman::walk(map, options, |explorer| {
+        bar.set_position((cells - explorer.knowledge().undetermined()) as u64);
+        last_step.is_none_or(|last| explorer.steps().len() <= last)
+    })?;
+    let last = explorer.steps().len() - 1;
+    ensure!(last_step.is_none_or(|step| step <= last), "there is no such step: phase 1 ends at step {last}");
+    Ok(explorer)
+}
+
+fn export(args: &Export) -> Result<u8> {
+    let map = Map::load(&args.map)?;
+    if let Some(path) = &args.cnf {
+        let explorer = walk(&map, args.explorer.options(), args.step)?;
+        let write = |out: &mut dyn io::Write| explorer.knowledge().write_dimacs(out).and_then(|()| out.flush());
+        if path == Path::new("-") {
+            write(&mut io::BufWriter::new(io::stdout().lock()))?;
+        } else {
+            console::save(path, args.force, write)?;
+        }
+    }
+    if let Some(folder) = &args.pddl {
+        let Pddl { domain, problem } = Pddl::new("hitman", &MissionTask::new(&map));
+        let files = [(folder.join("domain.pddl"), domain), (folder.join("problem.pddl"), problem)];
+        files.iter().try_for_each(|(path, _)| console::check_free(path, args.force))?;
+        fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        for (path, text) in &files {
+            console::save(path, args.force, |out| out.write_all(text.as_bytes()))?;
+            console::note(format_args!("wrote {}", path.display()));
+        }
+    }
+    Ok(0)
+}

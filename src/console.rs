@@ -1,0 +1,102 @@
+//! What the programs share: exit statuses, output, progress bars and animation.
+//!
+//! This is the only part of the crate that prints, and it is not part of the library's interface.
+
+use std::{
+    fmt::Display,
+    io::{self, IsTerminal, Write},
+    path::Path,
+    process::ExitCode,
+    thread,
+    time::Duration,
+};
+
+use anyhow::Context;
+use crossterm::{cursor, queue, terminal};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+/// The exit status for a question that has no solution.
+pub const NO_SOLUTION: u8 = 1;
+/// The exit status for bad input or usage.
+pub const BAD_INPUT: u8 = 2;
+
+/// Turns a program's result into its exit status. A closed pipe ends it quietly.
+pub fn finish(result: anyhow::Result<u8>) -> ExitCode {
+    ExitCode::from(result.unwrap_or_else(|error| {
+        let closed_pipe = |cause: &(dyn std::error::Error + 'static)| {
+            cause.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+        };
+        if error.chain().any(closed_pipe) { 0 } else { complain(&error) }
+    }))
+}
+
+/// Reports `error` on standard error, and returns [`BAD_INPUT`].
+pub fn complain(error: &dyn Display) -> u8 {
+    note(format_args!("error: {error:#}"));
+    BAD_INPUT
+}
+
+/// Writes a line on standard error. There is nowhere to report a failure of that.
+pub fn note(message: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+/// Writes `text` on standard output, with its colours only where they are wanted.
+pub fn show(text: impl Display) -> io::Result<()> {
+    let mut out = anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&io::stdout()));
+    write!(out, "{text}")?;
+    io::stdout().write_all(&out.into_inner())?;
+    io::stdout().flush()
+}
+
+/// Writes `value` on standard output as one line of JSON.
+pub fn show_json(value: &impl Serialize) -> io::Result<()> {
+    io::stdout().write_all((serde_json::to_string(value)? + "\n").as_bytes())
+}
+
+/// Writes a result file whole or not at all, replacing one only if `force` is set.
+pub fn save(path: &Path, force: bool, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+    check_free(path, force)?;
+    crate::text::save(path, force, write).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Fails early if [`save`] would refuse `path`.
+pub fn check_free(path: &Path, force: bool) -> anyhow::Result<()> {
+    anyhow::ensure!(force || !path.exists(), "{} exists; pass --force to replace it", path.display());
+    Ok(())
+}
+
+/// A bar on standard error that is drawn only on a terminal, and clears itself.
+pub fn progress(length: usize, unit: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{{bar:30}} {{pos}}/{{len}} {unit}, {{eta}} left {{msg}}"));
+    ProgressBar::new(length as u64).with_style(style.expect("a valid template")).with_finish(ProgressFinish::AndClear)
+}
+
+/// Draws `frame` from the top of the terminal, over what was there, cut to fit.
+pub fn redraw(frame: &str) -> io::Result<()> {
+    let rows = terminal::size().ok().filter(|size| size.1 > 0).map_or(usize::MAX, |size| usize::from(size.1) - 1);
+    let mut screen = Vec::new();
+    queue!(screen, terminal::DisableLineWrap, cursor::MoveTo(0, 0))?;
+    for line in frame.lines().take(rows) {
+        let mut coloured = anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&io::stdout()));
+        coloured.write_all(line.as_bytes())?;
+        screen.extend(coloured.into_inner());
+        queue!(screen, terminal::Clear(terminal::ClearType::UntilNewLine), cursor::MoveToNextLine(1))?;
+    }
+    queue!(screen, terminal::Clear(terminal::ClearType::FromCursorDown), terminal::EnableLineWrap)?;
+    io::stdout().write_all(&screen)?;
+    io::stdout().flush()
+}
+
+/// Shows `frames` one after another on a terminal. Anywhere else it shows nothing.
+pub fn animate(frames: impl Iterator<Item = String>, delay_ms: u64) -> io::Result<()> {
+    if io::stdout().is_terminal() {
+        for frame in frames {
+            redraw(&frame)?;
+            thread::sleep(Duration::from_millis(delay_ms));
+        }
+        redraw("")?;
+    }
+    Ok(())
+}

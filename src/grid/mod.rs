@@ -1,0 +1,107 @@
+//! Cells, directions, rectangular grids and shortest paths.
+
+mod cell;
+mod path;
+
+use std::ops::{Index, IndexMut};
+
+pub use cell::{Cell, Direction, Pose};
+pub use path::{Path, astar};
+
+/// A rectangle of values, indexed by [`Cell`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Grid<T> {
+    width: usize,
+    height: usize,
+    values: Vec<T>,
+}
+
+impl<T> Grid<T> {
+    /// Makes a grid that holds `value` everywhere.
+    pub fn filled(width: usize, height: usize, value: T) -> Self
+    where
+        T: Clone,
+    {
+        Self { width, height, values: vec![value; width * height] }
+    }
+
+    /// Makes a grid by asking for each cell's value, row 0 first.
+    pub fn from_fn(width: usize, height: usize, value: impl FnMut(Cell) -> T) -> Self {
+        Self { width, height, values: cells(width, height).map(value).collect() }
+    }
+
+    /// Makes a grid of the same size from this one's values.
+    pub fn map<U>(&self, value: impl FnMut(&T) -> U) -> Grid<U> {
+        Grid { width: self.width, height: self.height, values: self.values.iter().map(value).collect() }
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// The number of cells.
+    pub fn area(&self) -> usize {
+        self.values.len()
+    }
+
+    /// Whether `cell` lies on the grid.
+    pub fn contains(&self, cell: Cell) -> bool {
+        (cell.x as usize) < self.width && (cell.y as usize) < self.height
+    }
+
+    /// The value at `cell`, or `None` off the grid.
+    pub fn get(&self, cell: Cell) -> Option<&T> {
+        self.contains(cell).then(|| &self[cell])
+    }
+
+    /// The place of `cell` in the order of [`cells`](Self::cells).
+    pub fn index_of(&self, cell: Cell) -> usize {
+        debug_assert!(self.contains(cell), "{cell} is off the grid");
+        cell.y as usize * self.width + cell.x as usize
+    }
+
+    /// The inverse of [`index_of`](Self::index_of).
+    pub fn cell_at(&self, index: usize) -> Cell {
+        Cell::new((index % self.width) as i32, (index / self.width) as i32)
+    }
+
+    /// Every cell, row 0 first.
+    pub fn cells(&self) -> impl DoubleEndedIterator<Item = Cell> + Clone + use<T> {
+        cells(self.width, self.height)
+    }
+
+    /// Every value, in the order of [`cells`](Self::cells).
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
+
+    /// Every cell with its value.
+    pub fn iter(&self) -> impl Iterator<Item = (Cell, &T)> {
+        self.cells().zip(&self.values)
+    }
+}
+
+fn cells(width: usize, height: usize) -> impl DoubleEndedIterator<Item = Cell> + Clone {
+    (0..height as i32).flat_map(move |y| (0..width as i32).map(move |x| Cell::new(x, y)))
+}
+
+impl<T> Index<Cell> for Grid<T> {
+    type Output = T;
+
+    fn index(&self, cell: Cell) -> &T {
+        &self.values[self.index_of(cell)]
+    }
+}
+
+impl<T> IndexMut<Cell> for Grid<T> {
+    fn index_mut(&mut self, cell: Cell) -> &mut T {
+        let index = self.index_of(cell);
+        &mut self.values[index]
+    }
+}

@@ -1,0 +1,137 @@
+//! A map that has been checked, and the notations that it is read from.
+
+mod python;
+mod table;
+
+use std::{fmt, path::Path, str::FromStr};
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::{Content, Contents, rules::START};
+use crate::{
+    grid::{Cell, Grid},
+    text::{self, InputError, counted, quote},
+};
+
+/// The most rows, and the most columns, that a map may have.
+pub const MAX_SIDE: usize = 250;
+
+/// A rectangle of contents whose start cell, (0,0) at the bottom left, can be stood on.
+///
+/// In JSON it is a list of rows in the text format, the top one first.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<String>", into = "Vec<String>")]
+pub struct Map(Grid<Content>);
+
+impl Map {
+    /// Checks `grid`.
+    ///
+    /// # Errors
+    ///
+    /// Fails if it is empty or too large, or has a wall or a guard on the start cell.
+    pub fn new(grid: Grid<Content>) -> Result<Self, InputError> {
+        check_size(grid.width(), grid.height())?;
+        match grid[START.cell] {
+            start if start.is(Contents::OBSTACLE) => Err(InputError::new(format!(
+                "Hitman starts at (0,0), the bottom left cell, but it holds {start}; it must be one that he can stand on"
+            ))),
+            _ => Ok(Self(grid)),
+        }
+    }
+
+    /// Reads a map file: a table of tokens, or a Python literal.
+    ///
+    /// # Errors
+    ///
+    /// Names the file, and the line and column of the fault.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, InputError> {
+        text::load(path.as_ref(), str::parse)
+    }
+
+    /// The contents of its cells.
+    pub fn grid(&self) -> &Grid<Content> {
+        &self.0
+    }
+
+    /// The number of cells that hold one of `contents`.
+    pub fn count(&self, contents: Contents) -> usize {
+        self.0.values().iter().filter(|content| content.is(contents)).count()
+    }
+}
+
+pub(super) fn check_size(width: usize, height: usize) -> Result<(), InputError> {
+    if [width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
+        return Ok(());
+    }
+    Err(InputError::new(format!("the map has {height} rows of {width} cells; each must be from 1 to {MAX_SIDE}")))
+}
+
+impl FromStr for Map {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        let rows = match python::rows(text)? {
+            Some(rows) => rows,
+            None => table::rows(text)?,
+        };
+        assemble(text, &rows)
+    }
+}
+
+/// A row's words, each a slice of the text so that a fault can be placed. Rows are never empty.
+type Row<'a> = Vec<&'a str>;
+
+/// The length that most rows have, the longer on a tie.
+fn usual_width(rows: &[Row]) -> usize {
+    rows.iter().map(Vec::len).counts().into_iter().max_by_key(|&(width, count)| (count, width)).map_or(0, |usual| usual.0)
+}
+
+fn assemble(text: &str, rows: &[Row]) -> Result<Map, InputError> {
+    let Some(bottom) = rows.last() else {
+        return Err(InputError::new("there is no map here; expected rows of cells, such as `. # GN T`"));
+    };
+    let (width, height) = (usual_width(rows), rows.len());
+    check_size(width, height)?;
+    let mut grid = Grid::filled(width, height, Content::Empty);
+    for (row, y) in rows.iter().zip((0..height as i32).rev()) {
+        let contents: Vec<Content> = row.iter().map(|word| content(text, word)).try_collect()?;
+        if row.len() != width {
+            let message = format!("this row has {}, but others have {width}", counted(row.len(), "cell", "cells"));
+            return Err(InputError::at(text, row[width.min(row.len() - 1)], message));
+        }
+        (0..).zip(contents).for_each(|(x, content)| grid[Cell::new(x, y)] = content);
+    }
+    Map::new(grid).map_err(|error| InputError::at(text, bottom[0], error.message))
+}
+
+/// A blank word is a spreadsheet's empty cell.
+fn content(text: &str, word: &str) -> Result<Content, InputError> {
+    Content::from_word(word).or(word.is_empty().then_some(Content::Empty)).ok_or_else(|| {
+        let tokens = Contents::ANY.iter().map(Content::token).join(" ");
+        InputError::at(text, word, format!("{} is not a cell; expected one of {tokens}", quote(word)))
+    })
+}
+
+/// The text format, which reads back as the same map.
+impl fmt::Display for Map {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.values().chunks(self.0.width()).rev().try_for_each(|row| {
+            writeln!(f, "{}", row.iter().map(|content| format!("{:2}", content.token())).join(" ").trim_end())
+        })
+    }
+}
+
+impl From<Map> for Vec<String> {
+    fn from(map: Map) -> Self {
+        map.to_string().lines().map(String::from).collect()
+    }
+}
+
+impl TryFrom<Vec<String>> for Map {
+    type Error = InputError;
+
+    fn try_from(rows: Vec<String>) -> Result<Self, InputError> {
+        rows.join("\n").parse()
+    }
+}

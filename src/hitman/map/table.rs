@@ -1,0 +1,76 @@
+//! Maps as tables: tokens between spaces, or a sheet saved with separators.
+
+use itertools::Itertools;
+
+use super::{MAX_SIDE, Row, usual_width};
+use crate::{
+    hitman::Content,
+    text::{InputError, quote},
+};
+
+pub(super) fn rows(text: &str) -> Result<Vec<Row<'_>>, InputError> {
+    // Spreadsheets may declare their separator in a first line.
+    let lines = text.lines().filter(|line| !line.starts_with("sep=")).collect_vec();
+    // Where `.` stands for an empty cell, blanks are layout. Elsewhere a blank field is an empty cell.
+    let dotted = lines.iter().any(|line| words(line).any(|word| Content::from_word(word) == Some(Content::Empty)));
+    let tabulated = |separator: &char| lines.iter().filter(|line| !is_prose(line)).any(|line| line.contains(*separator));
+    let separator = [';', ',', '|', '\t'].into_iter().find(tabulated).filter(|_| !dotted);
+    let split = |line| -> Row {
+        match separator {
+            Some(separator) if !str::trim_matches(line, ' ').is_empty() => {
+                line.split(separator).map(unquote).take(4 * MAX_SIDE).collect()
+            }
+            _ => words(line).take(4 * MAX_SIDE).collect(),
+        }
+    };
+
+    let is_blank = |line: &str| words(line).next().is_none();
+    let body = lines.iter().position(|line| !is_blank(line) && !is_prose(line)).unwrap_or(0);
+    let heading = lines[..body].iter().rposition(|line| is_prose(line)).map_or(0, |last| last + 1);
+    let rows = lines[heading..].iter().map(|line| split(line)).filter(|row| !row.is_empty()).collect_vec();
+
+    if let Some(title) = heading.checked_sub(1).map(|last| lines[last]) {
+        // A short line as wide as the map, right above it, may as well be a row with mistakes.
+        let title_words = words(title).collect_vec();
+        if heading == body && title_words.len() == usual_width(&rows) && title_words.len() <= 2 {
+            let word = title_words.iter().find(|word| Content::from_word(word).is_none()).unwrap_or(&title);
+            let message = format!("{} is not a cell; if this line is a title, put a blank line after it", quote(word));
+            return Err(InputError::at(text, word, message));
+        }
+        if let Some(blank) = rows.first().filter(|row| row.iter().all(|word| word.is_empty())) {
+            let message = "this blank row may be a gap under the title or a row of empty cells; write `.` in empty cells";
+            return Err(InputError::at(text, blank[0], message));
+        }
+    }
+    if dotted {
+        check_no_gaps(text, &rows)?;
+    }
+    Ok(rows)
+}
+
+/// Whether `line` reads as a title rather than as a row with a mistake in it.
+fn is_prose(line: &str) -> bool {
+    let words = words(line.trim_start().trim_start_matches('#')).collect_vec();
+    let (cells, others): (Vec<&str>, Vec<&str>) = words.iter().partition(|word| Content::from_word(word).is_some());
+    others.len() > cells.len() && others.iter().any(|word| word.chars().count() > 2)
+}
+
+/// Refuses `a;;b` in a map that writes its empty cells as `.`, unless every row has that gap.
+fn check_no_gaps(text: &str, rows: &[Row]) -> Result<(), InputError> {
+    let offset = |word: &str| word.as_ptr() as usize - text.as_ptr() as usize;
+    let separators = |(left, right): (&&str, &&str)| text[offset(left)..offset(right)].matches([';', ',']).count().max(1);
+    let gaps = |row: &Row| row.iter().tuple_windows().map(separators).collect_vec();
+    let mut full_rows = rows.iter().filter(|row| row.len() == rows[0].len());
+    match full_rows.find(|row| gaps(row) != gaps(&rows[0])) {
+        Some(row) => Err(InputError::at(text, row[0], "this row's blank fields differ from the first row's; write `.` in empty cells")),
+        None => Ok(()),
+    }
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|c: char| c.is_whitespace() || ";,|".contains(c)).map(unquote).filter(|word| !word.is_empty())
+}
+
+fn unquote(field: &str) -> &str {
+    field.trim_matches(|c: char| c.is_whitespace() || "\"'".contains(c))
+}

@@ -1,0 +1,92 @@
+//! Phase 2: the cheapest way to kill the target and come back.
+
+mod errands;
+mod reach;
+mod relaxation;
+mod task;
+mod tolls;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::{reach::Impossible, task::MissionTask};
+use self::{relaxation::Relaxation, tolls::Heuristic};
+use super::{Action, Map, Phase, Referee};
+use crate::{
+    grid::Pose,
+    strips::{Outcome, Plan, Planner},
+};
+
+/// The states that a search may reach before it settles for an unproven plan: about 700 MB.
+pub const DEFAULT_MAX_STATES: usize = 5_000_000;
+
+/// Most maps need no tolls, so they are priced in stages: this many more rounds, then a search
+/// of up to this many states for each cell of the map.
+const ATTEMPTS: [(usize, usize); 3] = [(0, 20), (30, 200), (300, usize::MAX)];
+
+/// The rounds of one attempt, times the cells of the map, stay under this.
+const MAX_PRICING: usize = 2_000_000;
+
+/// One action of a plan, as the referee took it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlanStep {
+    /// The action.
+    pub action: Action,
+    /// Where Hitman was after it.
+    pub pose: Pose,
+    /// What it cost.
+    pub cost: u32,
+}
+
+/// A plan that the referee has accepted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MissionPlan {
+    /// Its actions.
+    pub steps: Vec<PlanStep>,
+    /// Their total cost.
+    pub penalties: u32,
+    /// Whether no plan is cheaper. False only if the search reached its limit.
+    pub optimal: bool,
+    /// The states that the search reached.
+    pub states: usize,
+}
+
+/// Plans phase 2 on `map`, reaching at most `max_states` states in one search.
+///
+/// # Errors
+///
+/// Says why, if no plan exists.
+pub fn plan_mission(map: &Map, max_states: usize) -> Result<MissionPlan, Impossible> {
+    let reachable = reach::reachable(map.grid());
+    reach::check(map.grid(), &reachable)?;
+    let task = MissionTask::new(map);
+    let mut planner = Planner::new(&task);
+    let mut heuristic = Heuristic::new(Relaxation { map: map.grid(), reachable: &reachable });
+
+    let area = map.grid().area();
+    for (rounds, states_a_cell) in ATTEMPTS {
+        heuristic.sharpen(rounds.min(MAX_PRICING / area));
+        let limit = states_a_cell.saturating_mul(area).min(max_states);
+        if let Outcome::Found(plan) = planner.search(|state| heuristic.estimate(state), limit) {
+            return Ok(replay(map, &plan, true, planner.states_reached()));
+        }
+    }
+
+    // An inflated heuristic gives up the proof, and finds a good plan much sooner.
+    let hasty = match planner.search(|state| heuristic.estimate(state) * 3 / 2, max_states / 4) {
+        Outcome::Found(plan) => Some(plan),
+        Outcome::Unsolvable | Outcome::GaveUp => None,
+    };
+    let plan = hasty.into_iter().chain(errands::plan(map)).min_by_key(|plan| plan.cost);
+    Ok(replay(map, &plan.expect("the wire and the target are within reach"), false, planner.states_reached()))
+}
+
+fn replay(map: &Map, plan: &Plan<Action>, optimal: bool, states: usize) -> MissionPlan {
+    let mut referee = Referee::new(map, Phase::Mission);
+    let mut play = |action| {
+        let cost = referee.act(action).expect("phase 2 allows every action");
+        PlanStep { action, pose: referee.pose(), cost }
+    };
+    let steps = plan.actions.iter().map(|&action| play(action)).collect();
+    assert!(referee.mission_accomplished() && referee.penalties() == plan.cost, "the referee disagrees with the plan");
+    MissionPlan { steps, penalties: plan.cost, optimal, states }
+}

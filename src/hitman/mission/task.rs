@@ -1,0 +1,164 @@
+//! Phase 2 as a STRIPS task.
+//!
+//! What an action costs depends on who is still there to see it, but a STRIPS operator has one
+//! cost. So each action at each pose becomes several operators, one for each situation that the
+//! rules tell apart. They are found by running the rules and branching on whatever they ask.
+
+use std::cell::Cell as Slot;
+
+use smallvec::SmallVec;
+
+use crate::{
+    grid::{Cell, Direction, Grid, Pose},
+    hitman::{
+        Action, Content, Contents, Map,
+        rules::{self, Effect, Feat, START, Scene},
+    },
+    strips::{Fact, Operator, State, Task},
+};
+
+const FEATS: [(Feat, &str); 4] =
+    [(Feat::HasWeapon, "has-weapon"), (Feat::HasSuit, "has-suit"), (Feat::SuitOn, "suit-on"), (Feat::TargetDown, "target-down")];
+
+/// The facts of the task.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Atom {
+    Facing(Direction),
+    Achieved(Feat),
+    At(Cell),
+    /// The item or person that was in this cell has been taken, killed or neutralised.
+    Gone(Cell),
+}
+
+/// Phase 2 on one map, for a STRIPS planner.
+pub struct MissionTask<'a> {
+    map: &'a Grid<Content>,
+}
+
+impl<'a> MissionTask<'a> {
+    /// The mission on `map`.
+    pub fn new(map: &'a Map) -> Self {
+        Self { map: map.grid() }
+    }
+
+    /// Each situation, beyond what is `assumed`, in which `action` has a different effect.
+    fn situations(&self, pose: Pose, action: Action, assumed: &Situation) -> SmallVec<[(Situation, Effect); 2]> {
+        let scene = Hypothesis { map: self.map, assumed, asked: Slot::new(None) };
+        let effect = rules::step(&scene, pose, action);
+        let Some(atom) = scene.asked.get() else {
+            return effect.succeeded.then_some((Situation::new(), effect)).into_iter().collect();
+        };
+        let [with, without] =
+            [true, false].map(|value| self.situations(pose, action, &assumed.iter().copied().chain([(atom, value)]).collect()));
+        if with == without {
+            return with;
+        }
+        let mut both = SmallVec::new();
+        for (value, situations) in [(true, with), (false, without)] {
+            both.extend(situations.into_iter().map(|(mut situation, effect)| {
+                situation.push((atom, value));
+                (situation, effect)
+            }));
+        }
+        both
+    }
+
+}
+
+    fn operator(pose: Pose, action: Action, situation: &Situation, effect: Effect) -> Operator<Action> {
+        let assumed = |wanted: bool| situation.iter().filter(move |(_, value)| *value == wanted).map(|&(atom, _)| fact(atom));
+        let [from, to] = [pose, effect.pose].map(|pose| [Atom::At(pose.cell), Atom::Facing(pose.facing)].map(fact));
+        // Doing a feat twice only empties a cell, which can lengthen a guard's view and never helps.
+        let feat = effect.feat.map(Atom::Achieved).map(fact);
+        Operator::new(action, effect.cost)
+            .needs(from.into_iter().chain(assumed(true)))
+            .forbids(assumed(false).chain(feat))
+            .adds(to.into_iter().filter(|new| !from.contains(new)).chain(feat).chain(effect.emptied.map(Atom::Gone).map(fact)))
+            .deletes(from.into_iter().filter(|old| !to.contains(old)))
+    }
+
+    fn fact(atom: Atom) -> Fact {
+        let number = |cell: Cell| (cell.y as u32) << 8 | cell.x as u32;
+        Fact(match atom {
+            Atom::Facing(direction) => direction as u32,
+            Atom::Achieved(feat) => 4 + feat as u32,
+            Atom::At(cell) => 1 << 16 | number(cell),
+            Atom::Gone(cell) => 2 << 16 | number(cell),
+        })
+    }
+
+pub(super) fn atom(Fact(number): Fact) -> Atom {
+    let cell = Cell::new(number as i32 & 0xff, number as i32 >> 8 & 0xff);
+    match number >> 16 {
+        0 if number < 4 => Atom::Facing(Direction::ALL[number as usize]),
+        0 => Atom::Achieved(FEATS[number as usize - 4].0),
+        1 => Atom::At(cell),
+        _ => Atom::Gone(cell),
+    }
+}
+
+const _: () = assert!(crate::hitman::MAX_SIDE <= 1 << 8, "a fact has 8 bits for each coordinate");
+
+impl Task for MissionTask<'_> {
+    type Action = Action;
+
+    fn initial(&self) -> State {
+        [Atom::At(START.cell), Atom::Facing(START.facing)].into_iter().map(fact).collect()
+    }
+
+    fn goal(&self) -> Vec<Fact> {
+        vec![fact(Atom::At(START.cell)), fact(Atom::Achieved(Feat::TargetDown))]
+    }
+
+    fn operators(&self, trigger: Option<Fact>) -> Vec<Operator<Action>> {
+        let Some(Atom::At(cell)) = trigger.map(atom) else { return Vec::new() };
+        let mut operators = Vec::new();
+        for (facing, action) in itertools::iproduct!(Direction::ALL, Action::ALL) {
+            let pose = Pose { cell, facing };
+            let situations = self.situations(pose, action, &Situation::new());
+            operators.extend(situations.iter().map(|(situation, effect)| operator(pose, action, situation, *effect)));
+        }
+        operators
+    }
+
+    fn describe(&self, fact: Fact) -> String {
+        match atom(fact) {
+            Atom::Facing(direction) => format!("facing {direction}"),
+            Atom::Achieved(feat) => FEATS[feat as usize].1.into(),
+            Atom::At(Cell { x, y }) => format!("at x{x}y{y}"),
+            Atom::Gone(Cell { x, y }) => format!("gone x{x}y{y}"),
+        }
+    }
+}
+
+/// Atoms, each assumed true or false.
+type Situation = SmallVec<[(Atom, bool); 4]>;
+
+/// The map under some assumptions. It notes the first other atom that an answer depended on.
+struct Hypothesis<'a> {
+    map: &'a Grid<Content>,
+    assumed: &'a Situation,
+    asked: Slot<Option<Atom>>,
+}
+
+impl Hypothesis<'_> {
+    fn ask(&self, atom: Atom) -> bool {
+        let assumed = self.assumed.iter().find(|(assumed, _)| *assumed == atom);
+        if assumed.is_none() && self.asked.get().is_none() {
+            self.asked.set(Some(atom));
+        }
+        assumed.is_some_and(|&(_, value)| value)
+    }
+}
+
+impl Scene for Hypothesis<'_> {
+    fn holds(&self, cell: Cell, contents: Contents) -> bool {
+        let Some(&content) = self.map.get(cell) else { return false };
+        let (present, gone) = (content.is(contents), Content::Empty.is(contents));
+        if present != gone && content != Content::Wall && self.ask(Atom::Gone(cell)) { gone } else { present }
+    }
+
+    fn has(&self, feat: Feat) -> bool {
+        self.ask(Atom::Achieved(feat))
+    }
+}

@@ -1,0 +1,60 @@
+//! Hitman, the game of the IA02 course at the Université de technologie de Compiègne.
+//!
+//! In phase 1 he finds out a map by sight, hearing and deduction. In phase 2 he kills the target
+//! at the least penalty.
+//!
+//! ```
+//! use ludologic::hitman::{self, DEFAULT_MAX_STATES, Map, Options};
+//!
+//! let map: Map = "W . GS\n. . .\n. S T".parse()?;
+//! let exploration = hitman::explore(&map, Options::default())?;
+//! assert_eq!(exploration.right, 9);
+//!
+//! let plan = hitman::plan_mission(&map, DEFAULT_MAX_STATES)?;
+//! assert!(plan.optimal);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod content;
+mod explore;
+mod knowledge;
+mod map;
+mod mission;
+mod protocol;
+mod record;
+mod referee;
+mod rules;
+pub mod view;
+
+pub use content::{Content, Contents};
+pub use explore::{Answer, Evidence, Explorer, Options, Step, Strategy};
+pub use knowledge::{Deduction, Knowledge, Observation, Totals};
+pub use map::{MAX_SIDE, Map};
+pub use mission::{DEFAULT_MAX_STATES, Impossible, MissionPlan, MissionTask, PlanStep, plan_mission};
+pub use protocol::run_agent;
+pub use record::{Exploration, Mission, RECORD_VERSION, Recollection, Record, Source, explore, walk};
+pub use referee::{MissionStatus, Phase, Referee, Status};
+pub use rules::Action;
+
+/// Why a game could not go on.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The other side broke the rules or the protocol.
+    #[error("{0}")]
+    Protocol(String),
+    /// An external solver failed.
+    #[error(transparent)]
+    Solver(crate::sat::Error),
+    /// A stream could not be read or written.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+impl From<crate::sat::Error> for Error {
+    fn from(error: crate::sat::Error) -> Self {
+        match error {
+            crate::sat::Error::Contradiction => Self::Protocol("no map fits all the statuses so far".into()),
+            fault => Self::Solver(fault),
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! Logic programming and SAT reasoning, with game agents as thin drivers around the reasoners.
+//!
+//! | Reasoner | What it answers | Game |
+//! |---|---|---|
+//! | [`sat`] | what follows from what is known | [`hitman`], phase 1 |
+//! | [`strips`] | the cheapest plan | [`hitman`], phase 2 |
+
+#[doc(hidden)]
+pub mod console;
+pub mod grid;
+pub mod hitman;
+mod process;
+pub mod sat;
+pub mod strips;
+pub mod text;

@@ -1,0 +1,148 @@
+//! Child processes that answer in lines, within time limits, and never outlive us.
+
+use std::{
+    io::{self, BufRead, BufReader, Read, Write},
+    process::{self, Command, ExitStatus, Stdio},
+    sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    thread::{self, JoinHandle},
+    time::{Duration, Instant},
+};
+
+use wait_timeout::ChildExt;
+
+/// The longest line that is read from another program, in bytes.
+pub const MAX_LINE_BYTES: u64 = 16 << 20;
+
+/// Reads one line without its ending, or `None` at the end of the input.
+///
+/// # Errors
+///
+/// Fails if the input does, or if the line is longer than [`MAX_LINE_BYTES`].
+pub fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
+    let mut line = Vec::new();
+    let length = input.take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line)?;
+    if length as u64 > MAX_LINE_BYTES {
+        let message = format!("a line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20);
+        return Err(io::Error::new(io::ErrorKind::InvalidData, message));
+    }
+    Ok((length > 0).then(|| encoding_rs::UTF_8.decode_with_bom_removal(&line).0.trim_end_matches(['\r', '\n']).into()))
+}
+
+/// Why a child gave no line.
+#[derive(Debug, thiserror::Error)]
+pub enum Silence {
+    /// The deadline passed.
+    #[error("gave no answer in time")]
+    Late,
+    /// Its output ended. The text says how it exited, and its last words on standard error.
+    #[error("ended without an answer ({0})")]
+    Ended(String),
+    /// Its output could not be read.
+    #[error("gave unreadable output: {0}")]
+    Unreadable(io::Error),
+}
+
+/// A running program. Dropping it kills the program and whatever that started.
+///
+/// Each pipe has its own thread, so a child that never reads, or floods, cannot block us.
+#[derive(Debug)]
+pub struct Child {
+    process: process::Child,
+    input: Option<Sender<String>>,
+    output: Receiver<io::Result<String>>,
+    last_words: Option<JoinHandle<String>>,
+}
+
+impl Child {
+    /// Starts `command`. It must be dropped before the calling thread ends.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the program cannot be started.
+    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+        tie_to_parent(command);
+        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let mut stdin = process.stdin.take().expect("piped");
+        let mut stdout = BufReader::new(process.stdout.take().expect("piped"));
+        let mut stderr = BufReader::new(process.stderr.take().expect("piped"));
+
+        let (input, unsent) = mpsc::channel::<String>();
+        thread::spawn(move || unsent.iter().try_for_each(|text| stdin.write_all(text.as_bytes())));
+        let (lines, output) = mpsc::sync_channel(16);
+        thread::spawn(move || {
+            std::iter::from_fn(|| read_line(&mut stdout).transpose()).try_for_each(|line| lines.send(line))
+        });
+        let last_words = thread::spawn(move || {
+            let lines = std::iter::from_fn(|| read_line(&mut stderr).transpose());
+            lines.flatten().filter(|line| !line.trim().is_empty()).last().unwrap_or_default()
+        });
+        Ok(Self { process, input: Some(input), output, last_words: Some(last_words) })
+    }
+
+    /// Queues `text` for the child's standard input. A dead child shows in [`receive`](Self::receive).
+    pub fn send(&mut self, text: String) {
+        self.input.take_if(|input| input.send(text).is_err());
+    }
+
+    /// Ends the child's standard input.
+    pub fn close_input(&mut self) {
+        self.input = None;
+    }
+
+    /// Waits until `deadline` for the child's next line.
+    ///
+    /// # Errors
+    ///
+    /// Says why there was none.
+    pub fn receive(&mut self, deadline: Instant) -> Result<String, Silence> {
+        // Checked first, or a child that floods would never be late.
+        let left = deadline.checked_duration_since(Instant::now()).ok_or(Silence::Late)?;
+        match self.output.recv_timeout(left) {
+            Ok(line) => line.map_err(Silence::Unreadable),
+            Err(RecvTimeoutError::Timeout) => Err(Silence::Late),
+            Err(RecvTimeoutError::Disconnected) => Err(Silence::Ended(self.autopsy())),
+        }
+    }
+
+    fn autopsy(&mut self) -> String {
+        const GRACE: Duration = Duration::from_millis(200);
+        let status: Option<ExitStatus> = self.process.wait_timeout(GRACE).ok().flatten();
+        let mut report = status.map_or("it closed its output".into(), |status| status.to_string());
+        let deadline = Instant::now() + GRACE;
+        while self.last_words.as_ref().is_some_and(|reader| !reader.is_finished()) && Instant::now() < deadline {
+            thread::sleep(Duration::from_millis(1));
+        }
+        let words = self.last_words.take_if(|reader| reader.is_finished()).and_then(|reader| reader.join().ok());
+        if let Some(words) = words.filter(|words| !words.is_empty()) {
+            report += &format!("; it said {}", crate::text::quote(words.trim()));
+        }
+        report
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        // SAFETY: `kill` touches no memory. The child leads its own process group.
+        #[cfg(unix)]
+        unsafe {
+            libc::kill(-(self.process.id() as i32), libc::SIGKILL);
+        }
+        // Both fail only if the child is gone already.
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+/// Gives the child a process group of its own, and has Linux kill it if we are killed.
+fn tie_to_parent(command: &mut Command) {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    // SAFETY: `prctl` is a plain system call, safe between fork and exec.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(command, || {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+            Ok(())
+        });
+    }
+}

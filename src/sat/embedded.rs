@@ -1,0 +1,65 @@
+//! One incremental varisat instance.
+//!
+//! Each call of varisat takes time in proportion to its variables. So a variable enters it only
+//! with its first open clause, and is given back for reuse once its value is settled. The
+//! solver's size then follows what is still open, however long the knowledge base lives.
+
+use varisat::ExtendFormula;
+
+use super::{Lit, formula::Formula};
+
+#[derive(Default)]
+pub(super) struct Embedded {
+    solver: varisat::Solver<'static>,
+    /// varisat's variable for each of ours that it holds.
+    inner: Vec<Option<varisat::Var>>,
+    /// The last model, by varisat's variable.
+    model: Vec<bool>,
+    loaded: usize,
+    settled: Vec<Lit>,
+}
+
+impl Embedded {
+    pub fn note_settled(&mut self, lit: Lit) {
+        self.settled.push(lit);
+    }
+
+    pub fn solve(&mut self, formula: &Formula, assumptions: &[Lit]) -> bool {
+        self.inner.resize(formula.var_count(), None);
+        // varisat refuses to hide a variable that is still assumed.
+        self.solver.assume(&[]);
+        for lit in self.settled.drain(..) {
+            if let Some(var) = self.inner[lit.var()].take() {
+                self.solver.add_clause(&[var.lit(lit.is_positive())]);
+                self.solver.hide_var(var);
+            }
+        }
+        let mut lits = Vec::new();
+        for clause in formula.clauses(self.loaded).filter_map(|clause| formula.residue(clause)) {
+            lits.clear();
+            lits.extend(clause.map(|lit| self.translate(lit)));
+            self.solver.add_clause(&lits);
+        }
+        self.loaded = formula.clause_count();
+
+        lits.clear();
+        lits.extend(assumptions.iter().map(|&lit| self.translate(lit)));
+        self.solver.assume(&lits);
+        self.solver.solve().expect("varisat fails only when it writes proofs");
+        let Some(model) = self.solver.model() else { return false };
+        self.model.resize(model.last().map_or(0, |lit| lit.index() + 1), false);
+        for lit in model {
+            self.model[lit.index()] = lit.is_positive();
+        }
+        true
+    }
+
+    /// The value of `var` in the last model. One that is in no clause counts as false.
+    pub fn value(&self, var: usize) -> bool {
+        self.inner[var].is_some_and(|var| self.model[var.index()])
+    }
+
+    fn translate(&mut self, lit: Lit) -> varisat::Lit {
+        self.inner[lit.var()].get_or_insert_with(|| self.solver.new_var()).lit(lit.is_positive())
+    }
+}

@@ -1,0 +1,109 @@
+//! Reading users' text files, saying where they are wrong, and saving results whole.
+
+use std::{
+    fmt,
+    fs::File,
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
+};
+
+/// The largest text file that is read, in bytes.
+pub const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// A line and a column, both counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// The line.
+    pub line: usize,
+    /// The column, in characters.
+    pub column: usize,
+}
+
+/// What is wrong with an input, and where.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct InputError {
+    /// The file, if the text came from one.
+    pub file: Option<PathBuf>,
+    /// The place of the fault, unless the input as a whole is at fault.
+    pub place: Option<Place>,
+    /// What was found, and what would be right.
+    pub message: String,
+}
+
+impl InputError {
+    /// A fault of the input as a whole.
+    pub fn new(message: impl fmt::Display) -> Self {
+        Self { file: None, place: None, message: message.to_string() }
+    }
+
+    /// A fault at `part`, which must be a slice of `text`.
+    pub fn at(text: &str, part: &str, message: impl fmt::Display) -> Self {
+        let before = &text[..part.as_ptr() as usize - text.as_ptr() as usize];
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        Self { place: Some(Place { line: before.matches('\n').count() + 1, column }), ..Self::new(message) }
+    }
+
+    /// Names the file that the text came from.
+    pub fn in_file(self, file: &Path) -> Self {
+        Self { file: Some(file.to_owned()), ..self }
+    }
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (&self.file, self.place) {
+            (Some(file), Some(Place { line, column })) => write!(f, "{}:{line}:{column}: ", file.display())?,
+            (Some(file), None) => write!(f, "{}: ", file.display())?,
+            (None, Some(Place { line, column })) => write!(f, "line {line}, column {column}: ")?,
+            (None, None) => {}
+        }
+        f.write_str(&self.message)
+    }
+}
+
+/// Reads a text file and parses it. The parser sees no byte-order mark, and only `\n` line ends.
+///
+/// # Errors
+///
+/// Fails, naming the file, if it cannot be read, exceeds [`MAX_FILE_BYTES`] or does not parse.
+pub fn load<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, InputError>) -> Result<T, InputError> {
+    read(path).and_then(|text| parse(&text)).map_err(|error| error.in_file(path))
+}
+
+fn read(path: &Path) -> Result<String, InputError> {
+    let mut bytes = Vec::new();
+    File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)).map_err(InputError::new)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(InputError::new(format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
+    }
+    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// Writes a file whole or not at all. An existing file is replaced only if `overwrite` is set.
+///
+/// # Errors
+///
+/// Fails if the file exists and may not be replaced, or cannot be written.
+pub fn save(path: &Path, overwrite: bool, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    let mut buffered = io::BufWriter::new(file.as_file_mut());
+    write(&mut buffered)?;
+    buffered.into_inner()?.sync_all()?;
+    if overwrite { file.persist(path) } else { file.persist_noclobber(path) }?;
+    Ok(())
+}
+
+/// Quotes a user's text for a message: shortened, and with control characters escaped.
+pub fn quote(text: &str) -> String {
+    const SHOWN: usize = 60;
+    let shown = text.chars().take(SHOWN).map(|c| if c.is_control() { c.escape_debug().to_string() } else { c.into() });
+    format!("`{}{}`", shown.collect::<String>(), if text.chars().nth(SHOWN).is_some() { "…" } else { "" })
+}
+
+/// A number with its noun: "1 guard", "2 guards".
+pub fn counted(count: impl fmt::Display, one: &str, many: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {}", if count == "1" { one } else { many })
+}
