@@ -82,7 +82,8 @@ impl Content {
 
     /// Reads a token or a name, in any case.
     pub fn from_word(word: &str) -> Option<Self> {
-        let spelt = |(_, token, name): &&(_, &str, &str)| word.eq_ignore_ascii_case(token) || word.eq_ignore_ascii_case(name);
+        let spelt =
+            |(_, token, name): &&(_, &str, &str)| word.eq_ignore_ascii_case(token) || word.eq_ignore_ascii_case(name);
         SPELLINGS.iter().find(spelt).map(|spelling| spelling.0)
     }
 

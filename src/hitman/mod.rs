@@ -17,6 +17,7 @@
 
 mod content;
 mod explore;
+mod generate;
 mod knowledge;
 mod map;
 mod mission;
@@ -28,6 +29,7 @@ pub mod view;
 
 pub use content::{Content, Contents};
 pub use explore::{Answer, Evidence, Explorer, Options, Step, Strategy};
+pub use generate::{Layout, Recipe};
 pub use knowledge::{Deduction, Knowledge, Observation, Totals};
 pub use map::{MAX_SIDE, Map};
 pub use mission::{DEFAULT_MAX_STATES, Impossible, MissionPlan, MissionTask, PlanStep, plan_mission};
@@ -46,7 +48,7 @@ pub enum Error {
     #[error(transparent)]
     Solver(crate::sat::Error),
     /// A stream could not be read or written.
-    #[error(transparent)]
+    #[error("cannot talk to the other side")]
     Io(#[from] std::io::Error),
 }
 

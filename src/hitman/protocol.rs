@@ -31,7 +31,9 @@ pub enum Reply {
     },
     EndPhase2,
     #[serde(untagged)]
-    Act { action: Action },
+    Act {
+        action: Action,
+    },
 }
 
 pub fn entries(grid: &Grid<Content>) -> Vec<(Cell, Content)> {
@@ -97,7 +99,9 @@ impl<I: BufRead, O: Write> Wire<I, O> {
         while let Some(line) = read_line(&mut self.input)? {
             self.line += 1;
             if !line.trim().is_empty() {
-                return serde_json::from_str(&line).map(Some).map_err(|error| Error::Protocol(format!("not a status: {error}")));
+                return serde_json::from_str(&line)
+                    .map(Some)
+                    .map_err(|error| Error::Protocol(format!("not a status: {error}")));
             }
         }
         Ok(None)

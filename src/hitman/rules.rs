@@ -137,7 +137,9 @@ pub fn step(scene: &impl Scene, pose: Pose, action: Action) -> Effect {
         Action::TakeWeapon => (here(Content::Wire), Some(pose.cell), Some(Feat::HasWeapon)),
         Action::TakeSuit => (here(Content::Suit), Some(pose.cell), Some(Feat::HasSuit)),
         Action::PutOnSuit => (scene.has(Feat::HasSuit), None, Some(Feat::SuitOn)),
-        Action::KillTarget => (here(Content::Target) && scene.has(Feat::HasWeapon), Some(pose.cell), Some(Feat::TargetDown)),
+        Action::KillTarget => {
+            (here(Content::Target) && scene.has(Feat::HasWeapon), Some(pose.cell), Some(Feat::TargetDown))
+        }
         Action::NeutralizeGuard => (ahead(Contents::GUARD, Content::Guard(back)), Some(pose.ahead(1)), None),
         Action::NeutralizeCivil => (ahead(Contents::CIVILIAN, Content::Civilian(back)), Some(pose.ahead(1)), None),
     };

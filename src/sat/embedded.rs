@@ -4,6 +4,7 @@
 //! with its first open clause, and is given back for reuse once its value is settled. The
 //! solver's size then follows what is still open, however long the knowledge base lives.
 
+use rustc_hash::FxHashSet;
 use varisat::ExtendFormula;
 
 use super::{Lit, formula::Formula};
@@ -26,15 +27,16 @@ impl Embedded {
 
     pub fn solve(&mut self, formula: &Formula, assumptions: &[Lit]) -> bool {
         self.inner.resize(formula.var_count(), None);
-        // varisat refuses to hide a variable that is still assumed.
+        let held = |lit: Lit| Some(self.inner[lit.var()].take()?.lit(lit.is_positive()));
+        let mut lits: Vec<_> = self.settled.drain(..).filter_map(held).collect();
+        // varisat refuses to hide a variable marked as assumed, and leaves that mark on any
+        // assumption that it found already true. Assuming and then withdrawing it clears the mark.
+        self.solver.assume(&lits);
         self.solver.assume(&[]);
-        for lit in self.settled.drain(..) {
-            if let Some(var) = self.inner[lit.var()].take() {
-                self.solver.add_clause(&[var.lit(lit.is_positive())]);
-                self.solver.hide_var(var);
-            }
+        for &lit in &lits {
+            self.solver.add_clause(&[lit]);
+            self.solver.hide_var(lit.var());
         }
-        let mut lits = Vec::new();
         for clause in formula.clauses(self.loaded).filter_map(|clause| formula.residue(clause)) {
             lits.clear();
             lits.extend(clause.map(|lit| self.translate(lit)));
@@ -57,6 +59,13 @@ impl Embedded {
     /// The value of `var` in the last model. One that is in no clause counts as false.
     pub fn value(&self, var: usize) -> bool {
         self.inner[var].is_some_and(|var| self.model[var.index()])
+    }
+
+    /// Those of `assumptions` that varisat blames for its last refutation.
+    pub fn blamed(&self, assumptions: &[Lit]) -> Vec<Lit> {
+        let core: FxHashSet<_> = self.solver.failed_core().unwrap_or_default().iter().map(|lit| lit.var()).collect();
+        let in_core = |lit: &Lit| self.inner.get(lit.var()).copied().flatten().is_some_and(|var| core.contains(&var));
+        assumptions.iter().copied().filter(in_core).collect()
     }
 
     fn translate(&mut self, lit: Lit) -> varisat::Lit {

@@ -64,7 +64,8 @@ impl External {
         let mut number = |lit: &Lit| Lit::new(self.numbering.insert_full(lit.var()).0, lit.is_positive()).to_dimacs();
         let clauses = self.open.iter().map(Vec::as_slice).chain(assumptions.chunks(1)).chain([&[Lit::TRUE][..]]);
         let clauses: Vec<Vec<i64>> = clauses.map(|clause| clause.iter().map(&mut number).collect()).collect();
-        self.run(&clauses).map_err(|fault| Error::Solver { solver: quote(&self.solver.program.to_string_lossy()), fault })
+        self.run(&clauses)
+            .map_err(|fault| Error::Solver { solver: quote(&self.solver.program.to_string_lossy()), fault })
     }
 
     pub fn value(&self, var: usize) -> bool {

@@ -206,9 +206,9 @@ impl KnowledgeBase {
     pub(super) fn retire_auxiliaries(&mut self) {
         let mut encodings = std::mem::take(&mut self.encodings);
         encodings.retain(|encoding| {
-            let spent = self.value(encoding.condition).is_some_and(|binding| {
-                !binding || encoding.inputs.iter().all(|&input| self.value(input).is_some())
-            });
+            let spent = self
+                .value(encoding.condition)
+                .is_some_and(|binding| !binding || encoding.inputs.iter().all(|&input| self.value(input).is_some()));
             for lit in encoding.vars.clone().take_while(|_| spent).map(|var| Lit::new(var, true)) {
                 self.add_clause([lit.with_value(Model(self).holds(lit))]);
             }

@@ -16,6 +16,7 @@
 
 mod backbone;
 mod cardinality;
+mod core;
 mod embedded;
 mod external;
 mod finite;

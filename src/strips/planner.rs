@@ -30,6 +30,16 @@ pub enum Outcome<A> {
     GaveUp,
 }
 
+impl<A> Outcome<A> {
+    /// The plan, if one was found.
+    pub fn plan(self) -> Option<Plan<A>> {
+        match self {
+            Self::Found(plan) => Some(plan),
+            Self::Unsolvable | Self::GaveUp => None,
+        }
+    }
+}
+
 /// Searches one task, as often as wanted. Operators made for one search serve the next.
 pub struct Planner<'a, T: Task> {
     task: &'a T,
@@ -52,7 +62,18 @@ impl<'a, T: Task> Planner<'a, T> {
     ///
     /// `heuristic` estimates the cost from a state to the goal. It is admissible if it never
     /// overestimates; `|_| 0` always is.
-    pub fn search(&mut self, mut heuristic: impl FnMut(&State) -> u32, max_states: usize) -> Outcome<T::Action> {
+    pub fn search(&mut self, heuristic: impl FnMut(&State) -> u32, max_states: usize) -> Outcome<T::Action> {
+        self.search_within(|_| true, heuristic, max_states)
+    }
+
+    /// Like [`search`](Self::search), but expands only the states that `admit` accepts, which it
+    /// is shown best first. The outcome then speaks only of plans through those states.
+    pub fn search_within(
+        &mut self,
+        mut admit: impl FnMut(&State) -> bool,
+        mut heuristic: impl FnMut(&State) -> u32,
+        max_states: usize,
+    ) -> Outcome<T::Action> {
         let goal = self.task.goal();
         let is_goal = |state: &State| goal.iter().all(|&fact| state.holds(fact));
         // petgraph's nodes must be `Copy`, so a node is a state's place in this set.
@@ -67,7 +88,11 @@ impl<'a, T: Task> Planner<'a, T> {
                     return smallvec![(GIVE_UP, 0)];
                 }
                 let state = states[node as usize].clone();
-                let successor = |operator: &Operator<_>| (states.insert_full(operator.apply(&state)).0 as u32, operator.cost);
+                if !admit(&state) {
+                    return SmallVec::new();
+                }
+                let successor =
+                    |operator: &Operator<_>| (states.insert_full(operator.apply(&state)).0 as u32, operator.cost);
                 self.applicable(&state).map(successor).collect()
             },
             |node| states.borrow().get_index(node as usize).filter(|state| !is_goal(state)).map_or(0, &mut heuristic),

@@ -4,7 +4,7 @@ use std::{path::PathBuf, time::Duration};
 
 use clap::{ArgGroup, Args, Parser, Subcommand};
 use ludologic::{
-    hitman::{DEFAULT_MAX_STATES, Evidence, Options, Strategy},
+    hitman::{DEFAULT_MAX_STATES, Evidence, Layout, Options, Recipe, Strategy},
     sat::ExternalSolver,
 };
 
@@ -38,6 +38,8 @@ pub enum Command {
     },
     /// Write the knowledge base as DIMACS CNF, or the mission as PDDL
     Export(Export),
+    /// Make a random map
+    Generate(Generate),
 }
 
 #[derive(Args)]
@@ -85,6 +87,43 @@ pub struct Export {
     pub force: bool,
     #[command(flatten)]
     pub explorer: ExplorerArgs,
+}
+
+#[derive(Args)]
+pub struct Generate {
+    /// Rows and columns
+    #[arg(long, value_name = "ROWSxCOLUMNS", default_value = "6x7", value_parser = size)]
+    size: (usize, usize),
+    /// The share of cells that are walls
+    #[arg(long, value_name = "SHARE", default_value_t = Recipe::default().walls)]
+    walls: f64,
+    /// The share of cells that hold guards
+    #[arg(long, value_name = "SHARE", default_value_t = Recipe::default().guards)]
+    guards: f64,
+    /// The share of cells that hold civilians
+    #[arg(long, value_name = "SHARE", default_value_t = Recipe::default().civilians)]
+    civilians: f64,
+    /// How walls are placed
+    #[arg(long, value_enum, default_value_t)]
+    layout: Layout,
+    /// Allow cells that cannot be seen, and impossible missions
+    #[arg(long)]
+    unchecked: bool,
+    /// The same seed gives the same map
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+}
+
+impl Generate {
+    pub fn recipe(&self) -> Recipe {
+        let Self { size: (rows, columns), walls, guards, civilians, layout, .. } = *self;
+        Recipe { rows, columns, walls, guards, civilians, layout, fair: !self.unchecked }
+    }
+}
+
+fn size(text: &str) -> Result<(usize, usize), &'static str> {
+    let (rows, columns) = text.split_once(['x', 'X']).unwrap_or((text, text));
+    rows.parse().ok().zip(columns.parse().ok()).ok_or("expected rows and columns, such as 6x7")
 }
 
 #[derive(Args)]

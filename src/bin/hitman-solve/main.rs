@@ -15,17 +15,19 @@ use ludologic::{
 use crate::args::{Cli, Command, Export, Solve};
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
-    console::finish(match cli.command {
-        None => solve(&cli.solve),
+    console::finish(run(Cli::parse()))
+}
+
+fn run(cli: Cli) -> Result<u8> {
+    match cli.command {
+        None => return solve(&cli.solve),
         Some(Command::Agent { explorer, planner }) => {
-            match hitman::run_agent(io::stdin().lock(), io::stdout().lock(), explorer.options(), planner.max_states) {
-                Err(hitman::Error::Io(error)) => Err(error.into()),
-                other => other.map(|()| 0).map_err(Into::into),
-            }
+            hitman::run_agent(io::stdin().lock(), io::stdout().lock(), explorer.options(), planner.max_states)?;
         }
-        Some(Command::Export(args)) => export(&args),
-    })
+        Some(Command::Export(args)) => export(&args)?,
+        Some(Command::Generate(args)) => console::show(args.recipe().generate(args.seed)?)?,
+    }
+    Ok(0)
 }
 
 fn solve(args: &Solve) -> Result<u8> {
@@ -84,7 +86,7 @@ fn walk(map: &Map, options: Options, last_step: Option<usize>) -> Result<Explore
     Ok(explorer)
 }
 
-fn export(args: &Export) -> Result<u8> {
+fn export(args: &Export) -> Result<()> {
     let map = Map::load(&args.map)?;
     if let Some(path) = &args.cnf {
         let explorer = walk(&map, args.explorer.options(), args.step)?;
@@ -105,5 +107,5 @@ fn export(args: &Export) -> Result<u8> {
             console::note(format_args!("wrote {}", path.display()));
         }
     }
-    Ok(0)
+    Ok(())
 }

@@ -127,20 +127,27 @@ impl Explorer {
         let possible = self.knowledge.possible();
         let last = self.steps.last().zip(action);
         let expected = last.map_or(super::rules::START, |(last, action)| {
-            let blocked = !possible.get(action.steer(last.pose).cell).is_some_and(|may| may.allows(!Contents::OBSTACLE));
+            let blocked =
+                !possible.get(action.steer(last.pose).cell).is_some_and(|may| may.allows(!Contents::OBSTACLE));
             if blocked { last.pose } else { action.steer(last.pose) }
         });
         if status.phase != 1 || status.pose() != expected {
             return Err(format!("expected a status of phase 1 at {}, facing {}", expected.cell, expected.facing));
         }
-        let in_line = status.vision.iter().zip(1..).all(|(&(cell, _), steps)| cell == expected.ahead(steps) && possible.contains(cell));
+        let in_line = status
+            .vision
+            .iter()
+            .zip(1..)
+            .all(|(&(cell, _), steps)| cell == expected.ahead(steps) && possible.contains(cell));
         if !in_line || status.vision.is_empty() == possible.contains(expected.ahead(1)) || status.hear > HEARING_CAP {
             return Err(format!("the status's vision or hearing does not fit the position {}", expected.cell));
         }
         let Some((last, _)) = last else { return Ok(None) };
         let rise = i64::from(status.penalties) - i64::from(last.penalties);
         let watchers = (0..=4).find(|&guards| rise == i64::from(1 + WATCHER_PENALTY * guards));
-        watchers.map(|guards| Some(guards as usize)).ok_or(format!("the penalties rose by {rise}; expected 1, and 5 for each guard"))
+        watchers
+            .map(|guards| Some(guards as usize))
+            .ok_or(format!("the penalties rose by {rise}; expected 1, and 5 for each guard"))
     }
 
     /// What to do next, or `None` once there is nothing more to find out.

@@ -16,7 +16,9 @@ pub fn next_action(possible: &Grid<Contents>, from: Pose) -> Option<Action> {
     let reveals = |pose| rules::sight(possible, pose).any(|cell| possible[cell].single().is_none());
     let successors = |pose: Pose| {
         let reachable = Action::WALKING.map(|action| action.steer(pose)).into_iter();
-        reachable.filter(|next| possible.holds(next.cell, !Contents::OBSTACLE)).map(|next| (next, price(possible, next.cell)))
+        reachable
+            .filter(|next| possible.holds(next.cell, !Contents::OBSTACLE))
+            .map(|next| (next, price(possible, next.cell)))
     };
     let path = astar(from, successors, |pose| if reveals(pose) { 0 } else { TENTHS }, reveals)?;
     Action::between(from, *path.nodes.get(1)?)
@@ -30,7 +32,9 @@ fn price(possible: &Grid<Contents>, cell: Cell) -> u32 {
     let risk = |spot: Cell, guard: Contents| match possible.get(spot) {
         Some(may) if may.implies(guard) => TENTHS * WATCHER_PENALTY,
         // A person is about as likely to be each content that is left.
-        Some(&may) if may.allows(guard) && may.implies(Contents::PERSON) => TENTHS * WATCHER_PENALTY / may.iter().count() as u32,
+        Some(&may) if may.allows(guard) && may.implies(Contents::PERSON) => {
+            TENTHS * WATCHER_PENALTY / may.iter().count() as u32
+        }
         Some(may) => u32::from(may.allows(guard)),
         None => 0,
     };

@@ -16,12 +16,12 @@ use petgraph::unionfind::UnionFind;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-pub use self::{clue::Observation, totals::Totals};
 use self::{
     clue::Clue,
     encoding::Encoding,
     totals::{Component, Tally},
 };
+pub use self::{clue::Observation, totals::Totals};
 use super::{Contents, Error};
 use crate::{
     grid::{Cell, Grid},
@@ -129,7 +129,8 @@ impl Knowledge {
             self.encoding.restrict(cell, contents);
         }
         self.tidy();
-        let deductions = before.into_iter().map(|(cell, before)| Deduction { cell, before, after: self.possible()[cell] });
+        let deductions =
+            before.into_iter().map(|(cell, before)| Deduction { cell, before, after: self.possible()[cell] });
         Ok(deductions.filter(|deduction| deduction.after != deduction.before).sorted_by_key(|d| d.cell).collect())
     }
 
@@ -150,7 +151,9 @@ impl Knowledge {
         self.encoding.kb.add_clause([!switch]);
 
         let mut found = cells.into_iter().zip(found).collect_vec();
-        if let Some(&(_, contents)) = found.last().filter(|&&(cell, now)| Some(cell) == delegate && now != self.possible()[cell]) {
+        if let Some(&(_, contents)) =
+            found.last().filter(|&&(cell, now)| Some(cell) == delegate && now != self.possible()[cell])
+        {
             found.extend(self.pool.iter().map(|&cell| (cell, contents)));
         }
         Ok(found)
@@ -192,7 +195,8 @@ impl Knowledge {
         let leaves_open = |&kind: &Contents| {
             self.frontier.iter().chain(self.pool.last()).any(|&cell| self.possible()[cell].leaves_open(kind))
         };
-        let open = [Contents::GUARD, Contents::CIVILIAN].into_iter().filter(leaves_open).fold(Contents::NONE, |a, b| a | b);
+        let open =
+            [Contents::GUARD, Contents::CIVILIAN].into_iter().filter(leaves_open).fold(Contents::NONE, |a, b| a | b);
 
         let cells = self.frontier.iter().copied().collect_vec();
         let world = self.encoding.witness(&[], &cells)?.ok_or(sat::Error::Contradiction)?;

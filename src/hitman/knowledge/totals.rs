@@ -59,7 +59,10 @@ impl Tally {
 impl Totals {
     /// Those who are not yet `placed`, or `None` if too many are.
     pub(super) fn less(self, placed: Tally) -> Option<Self> {
-        Some(Self { guards: self.guards.checked_sub(placed.guards)?, civilians: self.civilians.checked_sub(placed.civilians)? })
+        Some(Self {
+            guards: self.guards.checked_sub(placed.guards)?,
+            civilians: self.civilians.checked_sub(placed.civilians)?,
+        })
     }
 
     /// The three clues about `cells`, beside a pool of `pool` others.

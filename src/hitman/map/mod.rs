@@ -84,7 +84,12 @@ type Row<'a> = Vec<&'a str>;
 
 /// The length that most rows have, the longer on a tie.
 fn usual_width(rows: &[Row]) -> usize {
-    rows.iter().map(Vec::len).counts().into_iter().max_by_key(|&(width, count)| (count, width)).map_or(0, |usual| usual.0)
+    rows.iter()
+        .map(Vec::len)
+        .counts()
+        .into_iter()
+        .max_by_key(|&(width, count)| (count, width))
+        .map_or(0, |usual| usual.0)
 }
 
 fn assemble(text: &str, rows: &[Row]) -> Result<Map, InputError> {

@@ -38,7 +38,8 @@ impl<'a> Iterator for Tokens<'a> {
             self.rest = self.rest[self.rest.find('\n').unwrap_or(self.rest.len())..].trim_start();
         }
         let in_name = |c: char| c.is_alphanumeric() || "_.-".contains(c);
-        let closed_by = |close: char| self.rest.char_indices().skip(1).take(32).find(|c| c.1 == close).map_or(1, |c| c.0 + 1);
+        let closed_by =
+            |close: char| self.rest.char_indices().skip(1).take(32).find(|c| c.1 == close).map_or(1, |c| c.0 + 1);
         let length = match self.rest.chars().next()? {
             quote @ ('"' | '\'') => closed_by(quote),
             '<' => closed_by('>'),
@@ -62,7 +63,11 @@ fn closes(token: &str) -> bool {
 /// `WALL` from `HC.WALL`, `"WALL"` or `<HC.WALL: 2>`.
 fn word(token: &str) -> &str {
     let name = token.trim_matches(['"', '\'', '<']).split(':').next().unwrap_or(token);
-    name.rsplit('.').next().filter(|last| !last.is_empty()).or(Some(name).filter(|name| !name.is_empty())).unwrap_or(token)
+    name.rsplit('.')
+        .next()
+        .filter(|last| !last.is_empty())
+        .or(Some(name).filter(|name| !name.is_empty()))
+        .unwrap_or(token)
 }
 
 impl<'a> Tokens<'a> {
@@ -144,7 +149,8 @@ impl<'a> Tokens<'a> {
         )?;
         let corner = cells.keys().fold(Cell::default(), |a, b| Cell::new(a.x.max(b.x), a.y.max(b.y)));
         let entry = |cell| {
-            let missing = || InputError::at(self.text, open, format!("this dictionary reaches {corner} but lacks {cell}"));
+            let missing =
+                || InputError::at(self.text, open, format!("this dictionary reaches {corner} but lacks {cell}"));
             cells.get(&cell).copied().ok_or_else(missing)
         };
         (0..=corner.y).rev().map(|y| (0..=corner.x).map(|x| entry(Cell::new(x, y))).collect()).collect()

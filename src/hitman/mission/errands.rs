@@ -42,7 +42,9 @@ pub fn plan(map: &Map) -> Option<Plan<Action>> {
 
 /// The walk to where `errand` is cheapest to do, or home for `None`. It may go through guards.
 fn way_to(referee: &Referee, errand: Option<Action>) -> Option<Vec<Action>> {
-    let cost = |pose, action| Some(rules::step(referee, pose, action)).filter(|effect| effect.succeeded).map(|effect| effect.cost);
+    let cost = |pose, action| {
+        Some(rules::step(referee, pose, action)).filter(|effect| effect.succeeded).map(|effect| effect.cost)
+    };
     let successors = |node: Option<Pose>| {
         let Some(pose) = node else { return Vec::new() };
         let walk = |action: Action| {

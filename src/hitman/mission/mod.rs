@@ -6,18 +6,23 @@ mod relaxation;
 mod task;
 mod tolls;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::{reach::Impossible, task::MissionTask};
-use self::{relaxation::Relaxation, tolls::Heuristic};
+use self::{
+    relaxation::Relaxation,
+    task::{Atom, atom},
+    tolls::Heuristic,
+};
 use super::{Action, Map, Phase, Referee};
 use crate::{
     grid::Pose,
-    strips::{Outcome, Plan, Planner},
+    strips::{Outcome, Plan, Planner, State},
 };
 
-/// The states that a search may reach before it settles for an unproven plan: about 700 MB.
-pub const DEFAULT_MAX_STATES: usize = 5_000_000;
+/// The states that a search may reach before it settles for an unproven plan: about 500 MB.
+pub const DEFAULT_MAX_STATES: usize = 4_000_000;
 
 /// Most maps need no tolls, so they are priced in stages: this many more rounds, then a search
 /// of up to this many states for each cell of the map.
@@ -25,6 +30,9 @@ const ATTEMPTS: [(usize, usize); 3] = [(0, 20), (30, 200), (300, usize::MAX)];
 
 /// The rounds of one attempt, times the cells of the map, stay under this.
 const MAX_PRICING: usize = 2_000_000;
+
+/// Past the limit, the same pose and stage is tried with this many sets of people gone.
+const MAX_VISITS: usize = 12;
 
 /// One action of a plan, as the referee took it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,12 +79,17 @@ pub fn plan_mission(map: &Map, max_states: usize) -> Result<MissionPlan, Impossi
         }
     }
 
-    // An inflated heuristic gives up the proof, and finds a good plan much sooner.
-    let hasty = match planner.search(|state| heuristic.estimate(state) * 3 / 2, max_states / 4) {
-        Outcome::Found(plan) => Some(plan),
-        Outcome::Unsolvable | Outcome::GaveUp => None,
+    // Two searches that give up the proof to end sooner. An inflated heuristic copes with chains
+    // of witnesses, and a cap on the visits to each place copes with long detours.
+    let inflated = planner.search(|state| heuristic.estimate(state) * 3 / 2, max_states / 8);
+    let mut visits = FxHashMap::<State, usize>::default();
+    let seldom_visited = |state: &State| {
+        let place = state.facts().iter().copied().filter(|&fact| !matches!(atom(fact), Atom::Gone(_)));
+        *visits.entry(place.collect()).and_modify(|visits| *visits += 1).or_insert(1) <= MAX_VISITS
     };
-    let plan = hasty.into_iter().chain(errands::plan(map)).min_by_key(|plan| plan.cost);
+    let narrow = planner.search_within(seldom_visited, |state| heuristic.estimate(state), max_states / 8);
+    let plans = [inflated, narrow].into_iter().filter_map(Outcome::plan).chain(errands::plan(map));
+    let plan = plans.min_by_key(|plan| plan.cost);
     Ok(replay(map, &plan.expect("the wire and the target are within reach"), false, planner.states_reached()))
 }
 

@@ -82,7 +82,8 @@ pub struct Distances {
 
 impl Distances {
     fn index(&self, Node { stage, pose }: Node) -> usize {
-        ((pose.cell.y as usize * self.width + pose.cell.x as usize) * 9 + stage.job * 3 + stage.suit) * 4 + pose.facing as usize
+        ((pose.cell.y as usize * self.width + pose.cell.x as usize) * 9 + stage.job * 3 + stage.suit) * 4
+            + pose.facing as usize
     }
 
     pub fn get(&self, stage: Stage, pose: Pose) -> u32 {
@@ -140,9 +141,13 @@ impl Relaxation<'_> {
             let feats = [Stage { job: stage.job + 1, ..stage }, Stage { suit: stage.suit + 1, ..stage }];
             let candidates = walks.into_iter().chain(feats.map(|stage| Node { stage, pose }));
             let mut chosen = None;
-            for next in candidates.filter(|next| self.map.contains(next.pose.cell) && next.stage.job.max(next.stage.suit) < 3) {
+            for next in
+                candidates.filter(|next| self.map.contains(next.pose.cell) && next.stage.job.max(next.stage.suit) < 3)
+            {
                 self.edges_into(next, |from, events| {
-                    let through = distances.costs[distances.index(next)] as usize + 1 + toll(tariff, stage, next.pose.cell, events);
+                    let through = distances.costs[distances.index(next)] as usize
+                        + 1
+                        + toll(tariff, stage, next.pose.cell, events);
                     if from.stage == stage && from.pose == pose && through == cost as usize {
                         chosen = Some((next, events));
                     }

@@ -17,8 +17,12 @@ use crate::{
     strips::{Fact, Operator, State, Task},
 };
 
-const FEATS: [(Feat, &str); 4] =
-    [(Feat::HasWeapon, "has-weapon"), (Feat::HasSuit, "has-suit"), (Feat::SuitOn, "suit-on"), (Feat::TargetDown, "target-down")];
+const FEATS: [(Feat, &str); 4] = [
+    (Feat::HasWeapon, "has-weapon"),
+    (Feat::HasSuit, "has-suit"),
+    (Feat::SuitOn, "suit-on"),
+    (Feat::TargetDown, "target-down"),
+];
 
 /// The facts of the task.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,8 +52,8 @@ impl<'a> MissionTask<'a> {
         let Some(atom) = scene.asked.get() else {
             return effect.succeeded.then_some((Situation::new(), effect)).into_iter().collect();
         };
-        let [with, without] =
-            [true, false].map(|value| self.situations(pose, action, &assumed.iter().copied().chain([(atom, value)]).collect()));
+        let [with, without] = [true, false]
+            .map(|value| self.situations(pose, action, &assumed.iter().copied().chain([(atom, value)]).collect()));
         if with == without {
             return with;
         }
@@ -62,30 +66,35 @@ impl<'a> MissionTask<'a> {
         }
         both
     }
-
 }
 
-    fn operator(pose: Pose, action: Action, situation: &Situation, effect: Effect) -> Operator<Action> {
-        let assumed = |wanted: bool| situation.iter().filter(move |(_, value)| *value == wanted).map(|&(atom, _)| fact(atom));
-        let [from, to] = [pose, effect.pose].map(|pose| [Atom::At(pose.cell), Atom::Facing(pose.facing)].map(fact));
-        // Doing a feat twice only empties a cell, which can lengthen a guard's view and never helps.
-        let feat = effect.feat.map(Atom::Achieved).map(fact);
-        Operator::new(action, effect.cost)
-            .needs(from.into_iter().chain(assumed(true)))
-            .forbids(assumed(false).chain(feat))
-            .adds(to.into_iter().filter(|new| !from.contains(new)).chain(feat).chain(effect.emptied.map(Atom::Gone).map(fact)))
-            .deletes(from.into_iter().filter(|old| !to.contains(old)))
-    }
+fn operator(pose: Pose, action: Action, situation: &Situation, effect: Effect) -> Operator<Action> {
+    let assumed =
+        |wanted: bool| situation.iter().filter(move |(_, value)| *value == wanted).map(|&(atom, _)| fact(atom));
+    let [from, to] = [pose, effect.pose].map(|pose| [Atom::At(pose.cell), Atom::Facing(pose.facing)].map(fact));
+    // Doing a feat twice only empties a cell, which can lengthen a guard's view and never helps.
+    let feat = effect.feat.map(Atom::Achieved).map(fact);
+    Operator::new(action, effect.cost)
+        .needs(from.into_iter().chain(assumed(true)))
+        .forbids(assumed(false).chain(feat))
+        .adds(
+            to.into_iter()
+                .filter(|new| !from.contains(new))
+                .chain(feat)
+                .chain(effect.emptied.map(Atom::Gone).map(fact)),
+        )
+        .deletes(from.into_iter().filter(|old| !to.contains(old)))
+}
 
-    fn fact(atom: Atom) -> Fact {
-        let number = |cell: Cell| (cell.y as u32) << 8 | cell.x as u32;
-        Fact(match atom {
-            Atom::Facing(direction) => direction as u32,
-            Atom::Achieved(feat) => 4 + feat as u32,
-            Atom::At(cell) => 1 << 16 | number(cell),
-            Atom::Gone(cell) => 2 << 16 | number(cell),
-        })
-    }
+fn fact(atom: Atom) -> Fact {
+    let number = |cell: Cell| (cell.y as u32) << 8 | cell.x as u32;
+    Fact(match atom {
+        Atom::Facing(direction) => direction as u32,
+        Atom::Achieved(feat) => 4 + feat as u32,
+        Atom::At(cell) => 1 << 16 | number(cell),
+        Atom::Gone(cell) => 2 << 16 | number(cell),
+    })
+}
 
 pub(super) fn atom(Fact(number): Fact) -> Atom {
     let cell = Cell::new(number as i32 & 0xff, number as i32 >> 8 & 0xff);

@@ -45,10 +45,16 @@ struct Priced {
 impl<'a> Heuristic<'a> {
     pub fn new(relaxation: Relaxation<'a>) -> Self {
         let mut fixed = Tariff(relaxation.map.map(|_| Default::default()));
-        let stuck = relaxation.map.cells().filter(|&cell| relaxation.map[cell].is(Contents::PERSON) && !removable(&relaxation, cell));
+        let stuck = relaxation
+            .map
+            .cells()
+            .filter(|&cell| relaxation.map[cell].is(Contents::PERSON) && !removable(&relaxation, cell));
         for person in stuck {
-            for (cell, event) in itertools::iproduct!(person.square(2).filter(|&cell| relaxation.map.contains(cell)), Event::ALL) {
-                let penalty: u32 = claims(relaxation.map, cell, event).filter(|claim| claim.0 == person).map(|claim| claim.1).sum();
+            for (cell, event) in
+                itertools::iproduct!(person.square(2).filter(|&cell| relaxation.map.contains(cell)), Event::ALL)
+            {
+                let penalty: u32 =
+                    claims(relaxation.map, cell, event).filter(|claim| claim.0 == person).map(|claim| claim.1).sum();
                 (0..RANKS).for_each(|rank| *fixed.at(Booth { cell, rank, event }) += penalty as u16);
             }
         }
@@ -72,7 +78,6 @@ impl<'a> Heuristic<'a> {
         if let Some((tariff, refunds)) = best {
             self.best = Some(Priced { distances: self.relaxation.solve(&tariff, false).0, refunds });
         }
-        if std::env::var("DBG").is_ok() { eprintln!("floor {} bound {bound}", at_start(&self.floor)); }
     }
 
     /// The tolls in whole penalties, summed by booth, and their refunds.
@@ -122,7 +127,9 @@ impl<'a> Heuristic<'a> {
                 Atom::Achieved(Feat::HasWeapon | Feat::TargetDown) => stage.job += 1,
                 Atom::Achieved(Feat::HasSuit | Feat::SuitOn) => stage.suit += 1,
                 Atom::At(cell) => pose.cell = cell,
-                Atom::Gone(cell) => refund += self.best.as_ref().map_or(0, |best| u32::from(best.refunds[cell][stage.rank()])),
+                Atom::Gone(cell) => {
+                    refund += self.best.as_ref().map_or(0, |best| u32::from(best.refunds[cell][stage.rank()]))
+                }
             }
         }
         let priced = self.best.as_ref().map_or(0, |best| best.distances.get(stage, pose).saturating_sub(refund));
@@ -143,7 +150,8 @@ fn claims(map: &Grid<Content>, cell: Cell, event: Event) -> impl Iterator<Item =
 /// Whether he can get beside or behind the person on `cell`.
 fn removable(relaxation: &Relaxation, cell: Cell) -> bool {
     let (Content::Guard(facing) | Content::Civilian(facing)) = relaxation.map[cell] else { return false };
-    let approachable = |side: Direction| side != facing && relaxation.reachable.get(cell.towards(side, 1)) == Some(&true);
+    let approachable =
+        |side: Direction| side != facing && relaxation.reachable.get(cell.towards(side, 1)) == Some(&true);
     Direction::ALL.into_iter().any(approachable)
 }
 

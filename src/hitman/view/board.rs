@@ -44,7 +44,12 @@ impl Board {
     /// The map as Hitman knows it. Of an undetermined cell it shows `g` for some guard, `c` for
     /// some civilian, `p` for some person, `-` for nobody, and nothing if he knows less.
     pub fn known(known: &Recollection) -> Self {
-        let partial = [(Contents::GUARD, "*g "), (Contents::CIVILIAN, "*c "), (Contents::PERSON, "*p "), (!Contents::PERSON, "░-░")];
+        let partial = [
+            (Contents::GUARD, "*g "),
+            (Contents::CIVILIAN, "*c "),
+            (Contents::PERSON, "*p "),
+            (!Contents::PERSON, "░-░"),
+        ];
         let cell = |cell: Cell| match (known.possible[cell].single(), known.sources[cell]) {
             (Some(content), Some(Source::Deduced)) => marked('*', glyph(content)),
             (Some(content), _) => glyph(content),

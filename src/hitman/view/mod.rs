@@ -10,7 +10,9 @@ pub use self::{
     board::Board,
     trace::{tell, trace},
 };
-use super::{Action, Contents, Exploration, Map, Mission, Phase, PlanStep, Recollection, Record, Referee, Source, rules::START};
+use super::{
+    Action, Contents, Exploration, Map, Mission, Phase, PlanStep, Recollection, Record, Referee, Source, rules::START,
+};
 use crate::text::counted;
 
 const HEADING: Style = Style::new().bold();
@@ -20,7 +22,7 @@ pub fn report(record: &Record) -> String {
     let grid = record.map.grid();
     let mut text = format!(
         "{HEADING}{}{HEADING:#}: {} of {}, {}, {}\n",
-        record.name.escape_debug(),
+        record.name.replace(char::is_control, "?"),
         counted(grid.height(), "row", "rows"),
         counted(grid.width(), "cell", "cells"),
         counted(record.map.count(Contents::GUARD), "guard", "guards"),
@@ -66,9 +68,12 @@ fn mission(map: &Map, phase: &Mission) -> String {
         return format!("\n{HEADING}Phase 2: impossible{HEADING:#}, since {why}.\n");
     }
     let board = Board::new(map.grid()).with_route([START].into_iter().chain(phase.steps.iter().map(|step| step.pose)));
-    let proof = if phase.optimal { "optimal" } else { "unproven: the search reached its limit, so a cheaper plan may exist" };
+    let proof =
+        if phase.optimal { "optimal" } else { "unproven: the search reached its limit, so a cheaper plan may exist" };
     let penalties = phase.penalties.unwrap_or(0);
-    let mut text = format!("\n{HEADING}Phase 2: score -{penalties}{HEADING:#} ({penalties} penalties, {proof})\n\n{board}\n cost  plan\n");
+    let mut text = format!(
+        "\n{HEADING}Phase 2: score -{penalties}{HEADING:#} ({penalties} penalties, {proof})\n\n{board}\n cost  plan\n"
+    );
     for leg in phase.steps.chunk_by(|a, b| Action::WALKING.contains(&a.action) && Action::WALKING.contains(&b.action)) {
         text += &format!("{:>5}  {}\n", leg.iter().map(|step| step.cost).sum::<u32>(), describe(leg));
     }
@@ -96,7 +101,8 @@ pub fn frames(record: &Record) -> impl Iterator<Item = String> {
     let mut known = Recollection::new(record.map.grid().width(), record.map.grid().height());
     let exploration = steps.iter().enumerate().map(move |(number, step)| {
         known.add(step);
-        let board = Board::known(&known).with_route(steps[..=number].iter().map(|step| step.pose)).with_hitman(step.pose);
+        let board =
+            Board::known(&known).with_route(steps[..=number].iter().map(|step| step.pose)).with_hitman(step.pose);
         format!("{HEADING}Phase 1{HEADING:#}, {} penalties\n\n{board}\n{}", step.penalties, tell(steps, number))
     });
 
@@ -106,7 +112,11 @@ pub fn frames(record: &Record) -> impl Iterator<Item = String> {
         let cost = referee.act(step.action).ok()?;
         let route = [START].into_iter().chain(plan[..=number].iter().map(|step| step.pose));
         let board = Board::new(referee.world()).with_route(route).with_hitman(referee.pose());
-        Some(format!("{HEADING}Phase 2{HEADING:#}, {} penalties\n\n{board}\n{} costs {cost}\n", referee.penalties(), step.action))
+        Some(format!(
+            "{HEADING}Phase 2{HEADING:#}, {} penalties\n\n{board}\n{} costs {cost}\n",
+            referee.penalties(),
+            step.action
+        ))
     });
     exploration.chain(mission)
 }

@@ -21,14 +21,20 @@ pub fn tell(steps: &[Step], number: usize) -> String {
     let action = step.action.map_or("start".into(), |action| action.to_string());
     let mut lines = vec![format!("step {number}: {action}, at {} facing {}", step.pose.cell, step.pose.facing)];
     if !step.saw.is_empty() {
-        lines.push(format!("  sees   {}", step.saw.iter().map(|(cell, content)| format!("{cell} {content}")).join(", ")));
+        lines.push(format!(
+            "  sees   {}",
+            step.saw.iter().map(|(cell, content)| format!("{cell} {content}")).join(", ")
+        ));
     }
     let same_place = steps[..number].last().filter(|last| last.pose.cell == step.pose.cell);
     if same_place.is_none() {
         lines.push(format!("  hears  {}", people_heard(step.heard)));
     }
     if let Some(guards) = step.watchers.filter(|_| same_place.is_none_or(|last| last.watchers.is_none())) {
-        lines.push(format!("  pays   for {}", if guards == 0 { "no watching guard".into() } else { counted(guards, "watching guard", "watching guards") }));
+        lines.push(format!(
+            "  pays   for {}",
+            if guards == 0 { "no watching guard".into() } else { counted(guards, "watching guard", "watching guards") }
+        ));
     }
     let groups = step.deduced.iter().into_group_map_by(|deduction| conclusion(deduction));
     for (conclusion, cells) in groups.into_iter().sorted_by_key(|(_, cells)| cells[0].cell) {

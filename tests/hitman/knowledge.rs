@@ -1,0 +1,169 @@
+//! Deduction is sound and complete: it agrees with a list of all the worlds that fit.
+
+use fastrand::Rng;
+use itertools::Itertools;
+use ludologic::{
+    grid::{Cell, Direction, Grid},
+    hitman::{Action, Content, Contents, Explorer, Map, Options, Phase, Recipe, Referee, Status},
+    sat::KnowledgeBase,
+};
+
+use crate::wild_map;
+
+/// What a status gives away. The flag `is_in_guard_range` adds nothing to the penalties.
+fn statuses(map: &Map, actions: &[Action]) -> impl Iterator<Item = Status> {
+    let mut referee = Referee::new(map, Phase::Exploration);
+    [referee.status()].into_iter().chain(actions.iter().map(move |&action| {
+        referee.act(action).unwrap();
+        referee.status()
+    }))
+}
+
+fn random_walk(rng: &mut Rng, length: usize) -> Vec<Action> {
+    (0..length)
+        .map(|_| [Action::Move, Action::Move, Action::TurnClockwise, Action::TurnAntiClockwise][rng.usize(..4)])
+        .collect()
+}
+
+/// Every world with these numbers of people that shows what the first status does. Unseen, the
+/// items are alike and so are the civilians, so one of each stands for the rest. So does a wall,
+/// except on the start cell.
+fn worlds(first: &Status, seen: &Grid<Option<Content>>) -> Vec<Grid<Content>> {
+    let stand_ins = [Content::Empty, Content::Suit, Content::Civilian(Direction::North)];
+    let mut worlds = vec![(seen.map(|_| Content::Empty), first.guard_count, first.civil_count)];
+    for cell in seen.cells() {
+        let choices = stand_ins.into_iter().chain(Contents::GUARD.iter()).chain(seen[cell]).unique().collect_vec();
+        let extend = |((mut world, guards, civilians), content): ((Grid<Content>, usize, usize), Content)| {
+            world[cell] = content;
+            let less = |left: usize, kind| left.checked_sub(usize::from(content.is(kind)));
+            let fits = first.vision.iter().all(|&(at, seen)| at != cell || seen == content);
+            Some((world, less(guards, Contents::GUARD)?, less(civilians, Contents::CIVILIAN)?)).filter(|_| fits)
+        };
+        worlds = worlds.into_iter().cartesian_product(choices).filter_map(extend).collect();
+    }
+    worlds.into_iter().filter(|world| (world.1, world.2) == (0, 0)).map(|world| world.0).collect()
+}
+
+#[test]
+fn deductions_equal_an_enumeration_of_all_worlds() {
+    let (mut by_gaze, mut checked) = (0, 0);
+    for seed in 0..400 {
+        let mut rng = Rng::with_seed(seed);
+        let (width, height) = [(3, 2), (2, 3), (7, 1), (4, 2), (2, 4), (3, 3), (1, 8)][seed as usize % 7];
+        let mut grid = wild_map(&mut rng, width, height, 12).grid().clone();
+        // Chance seldom puts a guard where his gaze gives him away.
+        let post = Cell::new(rng.i32(1..3), rng.i32(0..2));
+        if seed % 2 == 0 && grid.contains(post) {
+            grid[post] = Content::Guard(Direction::West);
+        }
+        let map = Map::new(grid).unwrap();
+        if map.count(Contents::PERSON) * map.grid().area() > 18 {
+            continue;
+        }
+        let actions = random_walk(&mut rng, 12);
+        let truth = statuses(&map, &actions).collect_vec();
+        let mut seen = map.grid().map(|_| None);
+        truth.iter().flat_map(|status| &status.vision).for_each(|&(cell, content)| seen[cell] = Some(content));
+        let fitting_steps = |world: &Map| statuses(world, &actions).zip(&truth).take_while(|(a, b)| a == *b).count();
+        let worlds = worlds(&truth[0], &seen).into_iter().filter_map(|world| Map::new(world).ok());
+        let worlds = worlds.map(|world| (fitting_steps(&world), world)).filter(|world| world.0 > 0).collect_vec();
+
+        let mut explorer = Explorer::new(&truth[0], Options::default()).unwrap();
+        for step in 0..truth.len() {
+            if step > 0 {
+                explorer.observe(actions[step - 1], &truth[step]).unwrap();
+            }
+            for (cell, &deduced) in explorer.knowledge().possible().iter() {
+                let looked = truth[..=step].iter().flat_map(|status| &status.vision).any(|sight| sight.0 == cell);
+                let things = !(Contents::EMPTY
+                    | Contents::PERSON
+                    | if cell == Cell::new(0, 0) { Contents::OBSTACLE } else { Contents::NONE });
+                let class = |content: Content| {
+                    [things, Contents::CIVILIAN].into_iter().find(|&class| !looked && content.is(class))
+                };
+                let fitting = worlds.iter().filter(|world| world.0 > step).map(|world| world.1.grid()[cell]);
+                let expected =
+                    fitting.fold(Contents::NONE, |set, content| set | class(content).unwrap_or(content.alone()));
+                assert_eq!(deduced, expected, "seed {seed}, step {step}, {cell}:\n{map}{actions:?}");
+                by_gaze += usize::from(!looked && deduced.single().is_some());
+            }
+        }
+        checked += 1;
+    }
+    assert!(checked > 100 && by_gaze > 20, "{checked} maps, {by_gaze} cells determined unseen");
+}
+
+/// Maps this large have too many worlds to list, but only they can leave the totals unstated.
+#[test]
+fn laziness_loses_nothing_against_an_eager_encoding() {
+    for seed in 0..24 {
+        let mut rng = Rng::with_seed(seed);
+        let (guards, civilians) = [(0.12, 0.12), (0.02, 0.2), (0.2, 0.0), (0.05, 0.05)][seed as usize % 4];
+        let map =
+            Recipe { rows: 7, columns: 8, walls: 0.1, guards, civilians, ..Recipe::default() }.generate(seed).unwrap();
+        let mut kb = KnowledgeBase::new();
+        let vars = map.grid().map(|_| [(); Content::COUNT].map(|()| kb.fresh()));
+        vars.values().iter().for_each(|&cell| kb.exactly(1, cell));
+        let any = |cells: &[Cell], set: Contents| {
+            cells
+                .iter()
+                .filter_map(|&cell| vars.get(cell))
+                .flat_map(|cell| set.iter().map(|content| cell[content.index()]))
+                .collect_vec()
+        };
+        for kind in [Contents::GUARD, Contents::CIVILIAN] {
+            kb.exactly(map.count(kind), any(&vars.cells().collect_vec(), kind));
+        }
+        kb.at_most(0, any(&[Cell::new(0, 0)], Contents::OBSTACLE));
+
+        let mut referee = Referee::new(&map, Phase::Exploration);
+        let mut explorer = Explorer::new(&referee.status(), Options::default()).unwrap();
+        loop {
+            let step = explorer.steps().last().unwrap();
+            let here = step.pose.cell;
+            step.saw.iter().for_each(|&(cell, content)| kb.add_clause([vars[cell][content.index()]]));
+            let near = any(&here.square(2).collect_vec(), Contents::PERSON);
+            if step.heard < 5 {
+                kb.exactly(step.heard, near)
+            } else {
+                kb.at_least(5, near)
+            }
+            if let Some(watchers) = step.watchers {
+                let mut ways = Vec::new();
+                for direction in Direction::ALL {
+                    let (near, far) = ([here.towards(direction, 1)], [here.towards(direction, 2)]);
+                    let guard = Content::Guard(direction.opposite()).alone();
+                    ways.extend(any(&near, guard));
+                    ways.extend(
+                        any(&near, Contents::EMPTY).into_iter().zip(any(&far, guard)).map(|(a, b)| kb.and(a, b)),
+                    );
+                }
+                any(&[here], !Contents::CIVILIAN)
+                    .into_iter()
+                    .for_each(|exposed| kb.count_if(exposed, watchers..=watchers, ways.clone()));
+                kb.at_most(usize::from(watchers == 0), any(&[here], Contents::CIVILIAN));
+            }
+            if rng.u8(..8) == 0 {
+                let forced = kb.forced(&[], &vars.values().concat()).unwrap();
+                for (cell, &deduced) in explorer.knowledge().possible().iter() {
+                    let expected =
+                        Contents::ANY.iter().filter(|content| !forced.contains(&!vars[cell][content.index()]));
+                    assert_eq!(deduced.iter().collect_vec(), expected.collect_vec(), "seed {seed}, {cell}:\n{map}");
+                }
+            }
+            let Some(action) = explorer.next_action() else { break };
+            referee.act(action).unwrap();
+            explorer.observe(action, &referee.status()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn the_first_formula_does_not_grow_with_the_map() {
+    let size = |side| {
+        let map = Recipe { rows: side, columns: side, ..Recipe::default() }.generate(1).unwrap();
+        let explorer = Explorer::new(&Referee::new(&map, Phase::Exploration).status(), Options::default()).unwrap();
+        explorer.knowledge().statistics().clauses
+    };
+    assert!(size(20) < 100 && size(100) < 100);
+}

@@ -1,0 +1,32 @@
+//! Hitman, from the map reader to the command line.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod cli;
+mod exploration;
+mod knowledge;
+mod maps;
+mod mission;
+mod outside;
+mod referee;
+
+use fastrand::Rng;
+use ludologic::{
+    grid::{Cell, Grid},
+    hitman::{Content, Contents, Map},
+};
+
+/// A map that keeps none of the course's promises. `empty` is the extra weight of empty cells.
+fn wild_map(rng: &mut Rng, width: usize, height: usize, empty: usize) -> Map {
+    let contents: Vec<_> = Contents::ANY.iter().chain(std::iter::repeat_n(Content::Empty, empty)).collect();
+    let mut grid = Grid::from_fn(width, height, |_| contents[rng.usize(..contents.len())]);
+    if grid[Cell::new(0, 0)].is(Contents::OBSTACLE) {
+        grid[Cell::new(0, 0)] = Content::Empty;
+    }
+    Map::new(grid).unwrap()
+}
+
+fn solve(args: &[&str]) -> common::Run {
+    common::run(env!("CARGO_BIN_EXE_hitman-solve"), args, "")
+}
