@@ -8,11 +8,15 @@ use std::{
     path::Path,
     process::ExitCode,
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use anyhow::Context;
-use crossterm::{cursor, queue, terminal};
+use crossterm::{
+    cursor,
+    event::{self, Event, KeyCode, KeyEventKind, KeyModifiers},
+    execute, queue, terminal,
+};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
@@ -75,10 +79,9 @@ pub fn progress(length: usize, unit: &str) -> ProgressBar {
 
 /// Draws `frame` from the top of the terminal, over what was there, cut to fit.
 pub fn redraw(frame: &str) -> io::Result<()> {
-    let rows = terminal::size().ok().filter(|size| size.1 > 0).map_or(usize::MAX, |size| usize::from(size.1) - 1);
     let mut screen = Vec::new();
     queue!(screen, terminal::DisableLineWrap, cursor::MoveTo(0, 0))?;
-    for line in frame.lines().take(rows) {
+    for line in frame.lines().take(rows() - 1) {
         let mut coloured = anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&io::stdout()));
         coloured.write_all(line.as_bytes())?;
         screen.extend(coloured.into_inner());
@@ -99,4 +102,54 @@ pub fn animate(frames: impl Iterator<Item = String>, delay_ms: u64) -> io::Resul
         redraw("")?;
     }
     Ok(())
+}
+
+/// The whole terminal, with keys read as they are pressed. Dropping it puts the terminal back.
+pub struct Screen(());
+
+/// What a person pressed.
+pub enum Key {
+    /// `q`, Escape, Ctrl-C or Ctrl-D.
+    Quit,
+    Pressed(KeyCode),
+}
+
+impl Screen {
+    pub fn open() -> anyhow::Result<Self> {
+        anyhow::ensure!(io::stdin().is_terminal() && io::stdout().is_terminal(), "playing needs a terminal");
+        terminal::enable_raw_mode()?;
+        let screen = Self(());
+        execute!(io::stdout(), terminal::EnterAlternateScreen, cursor::Hide)?;
+        Ok(screen)
+    }
+
+    pub fn rows(&self) -> usize {
+        rows()
+    }
+
+    /// The next key, or `None` once `deadline` has passed.
+    pub fn key(&self, deadline: Option<Instant>) -> io::Result<Option<Key>> {
+        while deadline.map_or(Ok(true), |deadline| event::poll(deadline.saturating_duration_since(Instant::now())))? {
+            if let Event::Key(key) = event::read()?
+                && key.kind == KeyEventKind::Press
+            {
+                let interrupts = key.modifiers == KeyModifiers::CONTROL && matches!(key.code, KeyCode::Char('c' | 'd'));
+                let quits = interrupts || matches!(key.code, KeyCode::Esc | KeyCode::Char('q'));
+                return Ok(Some(if quits { Key::Quit } else { Key::Pressed(key.code) }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        // If the terminal has gone, there is nothing to put back.
+        let _ = execute!(io::stdout(), cursor::Show, terminal::LeaveAlternateScreen);
+        let _ = terminal::disable_raw_mode();
+    }
+}
+
+fn rows() -> usize {
+    terminal::size().ok().filter(|size| size.1 > 0).map_or(usize::MAX, |size| size.1.into())
 }

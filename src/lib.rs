@@ -4,7 +4,12 @@
 //! |---|---|---|
 //! | [`sat`] | what follows from what is known | [`hitman`], phase 1 |
 //! | [`strips`] | the cheapest plan | [`hitman`], phase 2 |
+//! | `asp` | the best choice under weak constraints | `tron` |
+//!
+//! `asp` and `tron` need the default feature `clingo`.
 
+#[cfg(feature = "clingo")]
+pub mod asp;
 #[doc(hidden)]
 pub mod console;
 pub mod grid;
@@ -13,3 +18,5 @@ mod process;
 pub mod sat;
 pub mod strips;
 pub mod text;
+#[cfg(feature = "clingo")]
+pub mod tron;

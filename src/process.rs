@@ -28,6 +28,12 @@ pub fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
     Ok((length > 0).then(|| encoding_rs::UTF_8.decode_with_bom_removal(&line).0.trim_end_matches(['\r', '\n']).into()))
 }
 
+/// Splits a command into words as a shell would, with nothing expanded. `None` if its quotes do
+/// not match or its program does not exist.
+pub fn parse_command(text: &str) -> Option<Vec<String>> {
+    shlex::split(text).filter(|words| words.first().is_some_and(|program| which::which(program).is_ok()))
+}
+
 /// Why a child gave no line.
 #[derive(Debug, thiserror::Error)]
 pub enum Silence {

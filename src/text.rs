@@ -107,3 +107,18 @@ pub fn counted(count: impl fmt::Display, one: &str, many: &str) -> String {
     let count = count.to_string();
     format!("{count} {}", if count == "1" { one } else { many })
 }
+
+/// A user's text with its control characters replaced, so that it cannot steer a terminal.
+pub fn plain(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// Reads `6x7`, or `6` for `6x6`.
+///
+/// # Errors
+///
+/// Says what was expected.
+pub fn two_sizes(text: &str) -> Result<(usize, usize), &'static str> {
+    let (first, second) = text.split_once(['x', 'X']).unwrap_or((text, text));
+    first.parse().ok().zip(second.parse().ok()).ok_or("expected two numbers, such as 20x30")
+}

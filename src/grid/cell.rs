@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub struct Cell {
     /// The column, growing to the east.
     pub x: i32,
-    /// The row, growing to the north.
+    /// The row. For [`Direction`] it grows to the north.
     pub y: i32,
 }
 

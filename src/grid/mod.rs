@@ -1,10 +1,12 @@
-//! Cells, directions, rectangular grids and shortest paths.
+//! Cells, directions, rectangular grids, bitboards and shortest paths.
 
+mod bitboard;
 mod cell;
 mod path;
 
 use std::ops::{Index, IndexMut};
 
+pub use bitboard::Bitboard;
 pub use cell::{Cell, Direction, Pose};
 pub use path::{Path, astar};
 

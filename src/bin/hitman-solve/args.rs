@@ -6,6 +6,7 @@ use clap::{ArgGroup, Args, Parser, Subcommand};
 use ludologic::{
     hitman::{DEFAULT_MAX_STATES, Evidence, Layout, Options, Recipe, Strategy},
     sat::ExternalSolver,
+    text::two_sizes,
 };
 
 const EXAMPLES: &str = "\
@@ -92,7 +93,7 @@ pub struct Export {
 #[derive(Args)]
 pub struct Generate {
     /// Rows and columns
-    #[arg(long, value_name = "ROWSxCOLUMNS", default_value = "6x7", value_parser = size)]
+    #[arg(long, value_name = "ROWSxCOLUMNS", default_value = "6x7", value_parser = two_sizes)]
     size: (usize, usize),
     /// The share of cells that are walls
     #[arg(long, value_name = "SHARE", default_value_t = Recipe::default().walls)]
@@ -119,11 +120,6 @@ impl Generate {
         let Self { size: (rows, columns), walls, guards, civilians, layout, .. } = *self;
         Recipe { rows, columns, walls, guards, civilians, layout, fair: !self.unchecked }
     }
-}
-
-fn size(text: &str) -> Result<(usize, usize), &'static str> {
-    let (rows, columns) = text.split_once(['x', 'X']).unwrap_or((text, text));
-    rows.parse().ok().zip(columns.parse().ok()).ok_or("expected rows and columns, such as 6x7")
 }
 
 #[derive(Args)]

@@ -26,7 +26,7 @@ pub const DEFAULT_MAX_STATES: usize = 4_000_000;
 
 /// Most maps need no tolls, so they are priced in stages: this many more rounds, then a search
 /// of up to this many states for each cell of the map.
-const ATTEMPTS: [(usize, usize); 3] = [(0, 20), (30, 200), (300, usize::MAX)];
+const ATTEMPTS: [(usize, usize); 3] = [(0, 20), (30, 1000), (300, usize::MAX)];
 
 /// The rounds of one attempt, times the cells of the map, stay under this.
 const MAX_PRICING: usize = 2_000_000;

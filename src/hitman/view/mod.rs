@@ -13,7 +13,7 @@ pub use self::{
 use super::{
     Action, Contents, Exploration, Map, Mission, Phase, PlanStep, Recollection, Record, Referee, Source, rules::START,
 };
-use crate::text::counted;
+use crate::text::{counted, plain};
 
 const HEADING: Style = Style::new().bold();
 
@@ -22,7 +22,7 @@ pub fn report(record: &Record) -> String {
     let grid = record.map.grid();
     let mut text = format!(
         "{HEADING}{}{HEADING:#}: {} of {}, {}, {}\n",
-        record.name.replace(char::is_control, "?"),
+        plain(&record.name),
         counted(grid.height(), "row", "rows"),
         counted(grid.width(), "cell", "cells"),
         counted(record.map.count(Contents::GUARD), "guard", "guards"),

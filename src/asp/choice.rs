@@ -1,0 +1,143 @@
+//! What a chooser returns, and why it chose so.
+
+use std::fmt;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::Term;
+
+/// How much to find out beyond the choice itself. It never changes the choice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Detail {
+    /// Nothing more. This is the quickest.
+    Choice,
+    /// The costs of the chosen option.
+    Costs,
+    /// The costs of every option, each by one more solver call.
+    Options,
+}
+
+/// What one weak constraint charges at one level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Payment {
+    /// The constraint's place in [`Chooser::weak_constraints`](super::Chooser::weak_constraints).
+    pub constraint: usize,
+    /// The priority level. Higher levels outrank all lower ones.
+    pub level: i32,
+    /// The sum of its weights.
+    pub cost: i64,
+}
+
+/// An atom of the output predicate, and the best answer that holds it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Candidate {
+    /// The atom.
+    pub atom: Term,
+    /// What that answer pays, or `None` if no answer holds the atom.
+    pub payments: Option<Vec<Payment>>,
+}
+
+impl Candidate {
+    /// Its cost at `level`, unless no answer holds it.
+    pub fn cost_at(&self, level: i32) -> Option<i64> {
+        Some(self.payments.as_ref()?.iter().filter(|payment| payment.level == level).map(|payment| payment.cost).sum())
+    }
+}
+
+/// The optimal answer's output.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Choice {
+    /// The atom chosen.
+    pub chosen: Term,
+    /// The outputs of all the optimal answers, among which the seed chose.
+    pub ties: Vec<Term>,
+    /// The options whose costs were asked for, best first.
+    pub options: Vec<Candidate>,
+}
+
+/// What settled a choice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// No other option is in any answer.
+    Forced,
+    /// This level set the chosen option apart from the next best.
+    Level(i32),
+    /// Several options cost the same at every level.
+    Tie,
+}
+
+impl Choice {
+    /// The levels at which some option pays, highest first.
+    pub fn levels(&self) -> Vec<i32> {
+        let payments = self.options.iter().flat_map(|option| option.payments.iter().flatten());
+        payments.map(|payment| payment.level).sorted().rev().dedup().collect()
+    }
+
+    /// What settled it. This needs [`Detail::Options`].
+    pub fn verdict(&self) -> Verdict {
+        match &self.options[..] {
+            [best, next, ..] if next.payments.is_some() => {
+                let differs = |&level: &i32| best.cost_at(level) != next.cost_at(level);
+                self.levels().into_iter().find(differs).map_or(Verdict::Tie, Verdict::Level)
+            }
+            _ => Verdict::Forced,
+        }
+    }
+
+    /// The weak constraints that charge the chosen option and the next best differently, at the
+    /// level that decided. This needs [`Detail::Options`].
+    pub fn deciding_constraints(&self) -> Vec<usize> {
+        let Verdict::Level(level) = self.verdict() else { return Vec::new() };
+        let [best, next] = [0, 1].map(|rank| self.options[rank].payments.as_deref().unwrap_or_default());
+        let unmatched = |payment: &&Payment| payment.level == level && best.contains(payment) != next.contains(payment);
+        best.iter().chain(next).filter(unmatched).map(|payment| payment.constraint).sorted().dedup().collect()
+    }
+
+    pub(super) fn rank_options(&mut self) {
+        let levels = self.levels();
+        let costs = |option: &Candidate| levels.iter().map(|&level| option.cost_at(level)).collect_vec();
+        self.options.sort_by_cached_key(|option| {
+            (option.atom != self.chosen, option.payments.is_none(), costs(option), option.atom.clone())
+        });
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Forced => f.write_str("the only option"),
+            Self::Level(level) => write!(f, "level {level} decided"),
+            Self::Tie => f.write_str("a tie, broken by the seed"),
+        }
+    }
+}
+
+/// A table of the options, with a column for each level.
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let levels = self.levels();
+        let width = self.options.iter().map(|option| option.atom.to_string().len()).max().unwrap_or(0);
+        if !levels.is_empty() {
+            writeln!(
+                f,
+                "    {:width$}{}",
+                "",
+                levels.iter().map(|level| format!(" {:>6}", format!("@{level}"))).join("")
+            )?;
+        }
+        for option in &self.options {
+            let costs =
+                levels.iter().filter_map(|&level| option.cost_at(level)).map(|cost| format!(" {cost:>6}")).join("");
+            let costs = if option.payments.is_some() { &costs } else { "  ruled out by the hard constraints" };
+            let row = format!(
+                "  {} {:width$}{costs}",
+                if option.atom == self.chosen { '>' } else { ' ' },
+                option.atom.to_string()
+            );
+            writeln!(f, "{}", row.trim_end())?;
+        }
+        Ok(())
+    }
+}

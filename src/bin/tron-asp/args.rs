@@ -1,0 +1,203 @@
+//! The command line.
+
+use std::{path::PathBuf, time::Duration};
+
+use anyhow::{Result, ensure};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use ludologic::{
+    asp::Sandbox,
+    text::two_sizes,
+    tron::{Board, Conditions, Entrant, Module, Protocol, Rules, find_encoding},
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  tron-asp                                              a demonstration
+  tron-asp --encoding encodings/attack.lp               that file against Palkia
+  tron-asp --encoding mine.lp --explain --rules google  with the reason for each move
+  tron-asp --strategy palkia --module attack=mine.lp --players 4 --watch
+  tron-asp check mine.lp                                find its mistakes
+  tron-asp bot --protocol codingame --encoding mine.lp  enter it elsewhere
+
+A PLAYER is palkia, random, a shipped encoding such as starter, a .lp file, or a command.";
+
+/// Plays Tron by answer set programming: write weak constraints, and watch them drive
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub game: GameArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Answer another referee on standard input and output
+    Bot {
+        /// The referee's protocol
+        #[arg(long, value_enum)]
+        protocol: Protocol,
+        #[command(flatten)]
+        hero: HeroArgs,
+        /// Breaks ties
+        #[arg(long, value_name = "N", default_value_t = 0)]
+        seed: u64,
+    },
+    /// Play against the bots with the arrow keys
+    Play {
+        #[command(flatten)]
+        table: TableArgs,
+        /// The time between two moves
+        #[arg(long, value_name = "MS", default_value_t = 120)]
+        delay: u64,
+    },
+    /// Check an encoding without a match
+    Check {
+        /// The encoding
+        file: PathBuf,
+        /// Check it as this module of Palkia
+        #[arg(long, value_enum)]
+        module: Option<Module>,
+    },
+    /// List the facts that encodings can use
+    Vocabulary,
+}
+
+#[derive(Args)]
+pub struct GameArgs {
+    #[command(flatten)]
+    pub hero: HeroArgs,
+    /// For each of its moves, show every option's costs and the level that decided
+    #[arg(long)]
+    pub explain: bool,
+    /// Print its facts in this round for the stock clingo, instead of the game [default: 1]
+    #[arg(long, value_name = "ROUND", num_args = 0..=1, default_missing_value = "1", conflicts_with_all = ["json", "watch", "explain"])]
+    pub dump_facts: Option<usize>,
+    /// Animate the game in the terminal
+    #[arg(long, conflicts_with = "json")]
+    pub watch: bool,
+    /// The pause between two frames of --watch
+    #[arg(long, value_name = "MS", default_value_t = 30)]
+    pub delay: u64,
+    /// Print the record as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub table: TableArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Strategy {
+    /// Choose an enemy, approach, cut it off or attack, and otherwise fill
+    Palkia,
+    /// Any safe move
+    Random,
+}
+
+/// The player that the command is about.
+#[derive(Args)]
+pub struct HeroArgs {
+    /// Let this encoding pick every move
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["strategy", "modules"])]
+    encoding: Option<PathBuf>,
+    /// Play a built-in strategy [default: palkia]
+    #[arg(long, value_enum)]
+    strategy: Option<Strategy>,
+    /// Replace Palkia's attack, survive, approach or target by an encoding
+    #[arg(long = "module", value_name = "NAME=FILE", value_parser = module)]
+    modules: Vec<(Module, PathBuf)>,
+}
+
+fn module(text: &str) -> Result<(Module, PathBuf), String> {
+    let parsed = text.split_once('=').and_then(|(name, file)| Some((Module::from_str(name, true).ok()?, file.into())));
+    parsed.ok_or("expected attack, survive, approach or target, then `=` and a file".into())
+}
+
+impl HeroArgs {
+    pub fn entrant(&self) -> Result<Entrant> {
+        if let Some(path) = &self.encoding {
+            return Ok(Entrant::Encoding(find_encoding(path)?));
+        }
+        if let Some(Strategy::Random) = self.strategy {
+            ensure!(self.modules.is_empty(), "only Palkia has modules");
+            return Ok(Entrant::Random);
+        }
+        let swaps = self.modules.iter().map(|(module, path)| Ok((*module, find_encoding(path)?)));
+        Ok(Entrant::Palkia(swaps.collect::<Result<_>>()?))
+    }
+}
+
+/// The rules and the board.
+#[derive(Args)]
+#[command(next_help_heading = "The game")]
+pub struct BoardArgs {
+    /// Whose rules to play by [default: google with --map, else course]
+    #[arg(long, value_enum)]
+    rules: Option<Rules>,
+    /// A map file of the 2010 contest, in place of the rules' own board
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// Another size for the rules' own board
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = two_sizes, conflicts_with = "map")]
+    size: Option<(usize, usize)>,
+    /// The number of players [default: 2]
+    #[arg(long, value_name = "2..4", value_parser = clap::value_parser!(u8).range(2..=4))]
+    pub players: Option<u8>,
+    /// Decides starts, seats and ties
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// How long another program may take for a move
+    #[arg(long, value_name = "MS", default_value_t = 1000)]
+    time_limit: u32,
+}
+
+impl BoardArgs {
+    pub fn rules(&self) -> Rules {
+        self.rules.unwrap_or(if self.map.is_some() { Rules::Google } else { Rules::Course })
+    }
+
+    pub fn board(&self, players: usize) -> Result<Board> {
+        Ok(match &self.map {
+            Some(path) => Board::load(path)?.for_players(players).map_err(|error| error.in_file(path))?,
+            None => Board::standard(self.rules(), players, self.size, self.seed)?,
+        })
+    }
+
+    pub fn conditions(&self) -> Result<Conditions> {
+        Ok(Conditions { time_limit: Duration::from_millis(self.time_limit.into()), ..sandboxed()? })
+    }
+}
+
+/// Users' encodings run in copies of this program.
+pub fn sandboxed() -> Result<Conditions> {
+    Ok(Conditions { sandbox: Some(Sandbox::new(std::env::current_exe()?)), ..Conditions::default() })
+}
+
+/// One game's board and opponents.
+#[derive(Args)]
+#[command(next_help_heading = "The game")]
+pub struct TableArgs {
+    /// Who plays against it; repeat it for each seat, or the last fills the rest
+    #[arg(long = "opponent", value_name = "PLAYER", default_value = "palkia")]
+    opponents: Vec<String>,
+    /// Its seat, from 1 [default: by the seed]
+    #[arg(long, value_name = "N")]
+    seat: Option<usize>,
+    #[command(flatten)]
+    pub board: BoardArgs,
+}
+
+impl TableArgs {
+    pub fn opponents(&self) -> Result<Vec<Entrant>> {
+        let count = self.board.players.map_or(self.opponents.len(), |players| usize::from(players) - 1);
+        ensure!((self.opponents.len()..4).contains(&count), "there are more opponents than seats for them");
+        (0..count).map(|i| Ok(Entrant::parse(&self.opponents[i.min(self.opponents.len() - 1)])?)).collect()
+    }
+
+    /// The hero's seat from 0: the one asked for, or else `usual`.
+    pub fn seat(&self, players: usize, usual: usize) -> Result<usize> {
+        ensure!(self.seat.is_none_or(|seat| (1..=players).contains(&seat)), "--seat must be from 1 to {players}");
+        Ok(self.seat.map_or(usual, |seat| seat - 1))
+    }
+}

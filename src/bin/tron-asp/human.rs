@@ -1,0 +1,68 @@
+//! A person against the bots, with the arrow keys.
+
+use std::{
+    cell::Cell,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Result, ensure};
+use crossterm::event::KeyCode;
+use itertools::Itertools;
+use ludologic::{
+    console::{self, Key, Screen},
+    tron::{Decision, Error, Move, Player, Seat, Turn, view},
+};
+
+use crate::args::TableArgs;
+
+/// Goes the way that was last asked for.
+struct Keyboard<'a>(&'a Cell<Move>);
+
+impl Player for Keyboard<'_> {
+    fn decide(&mut self, _: Turn) -> Result<Decision, Error> {
+        Ok(self.0.get().into())
+    }
+}
+
+pub fn play(table: &TableArgs, delay_ms: u64) -> Result<()> {
+    let heading = Cell::new(Move::Up);
+    let mut keyboard = Keyboard(&heading);
+    let mut opponents = crate::opponents(table)?;
+    // As in the course, a person has the second seat.
+    let seat = table.seat(opponents.len() + 1, 1)?;
+    let hero = Seat { name: "you".into(), player: &mut keyboard, explain: false };
+    let mut game = crate::start(table, hero, seat, &mut opponents)?;
+
+    let screen = Screen::open()?;
+    let rows = view::draw(game.game()).lines().count() + 2;
+    ensure!(screen.rows() >= rows, "this board needs a terminal of {rows} rows; enlarge it, or try --size 30x20");
+    let mut started = false;
+    while !game.game().to_move().is_empty() {
+        if game.game().to_move().contains(&seat) {
+            let help = if started { "" } else { "   An arrow key starts, q quits." };
+            console::redraw(&format!(
+                "{}{help}\n{}",
+                view::legend(&game.record().players).join("  "),
+                view::draw(game.game())
+            ))?;
+            let deadline = started.then(|| Instant::now() + Duration::from_millis(delay_ms));
+            // One turn a move: further keys stay queued, so that a quick U-turn works.
+            while let Some(key) = screen.key(deadline)? {
+                let Key::Pressed(code) = key else { return Ok(()) };
+                let wanted =
+                    [KeyCode::Up, KeyCode::Right, KeyCode::Down, KeyCode::Left].iter().position(|&arrow| arrow == code);
+                if let Some(turn) = wanted.filter(|turn| !started || turn % 2 != heading.get() as usize % 2) {
+                    heading.set(Move::ALL[turn]);
+                    break;
+                }
+            }
+            std::thread::sleep(
+                deadline.map_or(Duration::ZERO, |deadline| deadline.saturating_duration_since(Instant::now())),
+            );
+            started = true;
+        }
+        crate::step(&mut game)?;
+    }
+    drop(screen);
+    Ok(console::show(view::report(game.record()))?)
+}

@@ -1,0 +1,111 @@
+//! An encoding as a player, or as one of Palkia's modules.
+
+use itertools::Itertools;
+
+use super::{Consultation, Decision, Error, Move, Player, Reason, Situation, Turn, VOCABULARY};
+use crate::asp::{Chooser, Detail, Interface, Sandbox, Signature, Source, Term};
+
+/// The encodings that are built into the programs, by file name.
+pub const SHIPPED: [(&str, &str); 5] = [
+    ("approach.lp", include_str!("../../encodings/approach.lp")),
+    ("attack.lp", include_str!("../../encodings/attack.lp")),
+    ("starter.lp", include_str!("../../encodings/starter.lp")),
+    ("survive.lp", include_str!("../../encodings/survive.lp")),
+    ("target.lp", include_str!("../../encodings/target.lp")),
+];
+
+/// The built-in encoding called `name`, with or without its `.lp`.
+pub fn shipped(name: &str) -> Option<Source> {
+    let (name, text) = SHIPPED.into_iter().find(|(file, _)| *file == name || file.strip_suffix(".lp") == Some(name))?;
+    Some(Source::new(name, text))
+}
+
+/// What an encoding that plays by itself must derive.
+pub const MOVE: Signature = Signature::new("move", 1);
+
+/// The facts that an error message shows.
+const FACTS_SHOWN: usize = 60;
+
+/// An encoding over the Tron vocabulary.
+#[derive(Debug)]
+pub struct Encoding {
+    chooser: Chooser,
+}
+
+impl Encoding {
+    /// Checks an encoding that must derive `output`. With a sandbox, it runs in its own process.
+    ///
+    /// # Errors
+    ///
+    /// Says what is wrong with it, and where.
+    pub fn new(source: Source, output: Signature, sandbox: Option<&Sandbox>) -> Result<Self, Error> {
+        let interface =
+            Interface { inputs: VOCABULARY.iter().map(|predicate| predicate.signature()).collect(), output };
+        let chooser = match sandbox {
+            Some(sandbox) => Chooser::sandboxed(source, &interface, sandbox),
+            None => Chooser::new(source, &interface),
+        };
+        Ok(Self { chooser: chooser? })
+    }
+
+    /// The chooser behind it.
+    pub fn chooser(&self) -> &Chooser {
+        &self.chooser
+    }
+
+    /// Has the encoding choose, and turns its atom into a value by `legal`.
+    pub(super) fn consult<T>(
+        &mut self,
+        situation: &Situation,
+        turn: Turn,
+        reason: &mut Reason,
+        legal: impl Fn(&[Term]) -> Option<T>,
+    ) -> Result<T, Error> {
+        let facts = situation.facts(self.chooser.wanted());
+        let failed = |fault: String| {
+            let mut shown = facts.iter().take(FACTS_SHOWN).map(|fact| format!("{fact}.")).join(" ");
+            if facts.len() > FACTS_SHOWN {
+                shown += &format!(" … and {} more", facts.len() - FACTS_SHOWN);
+            }
+            Error::Turn { fault, round: turn.game.round(), seat: turn.seat, facts: shown }
+        };
+        let detail = if turn.explain { Detail::Options } else { Detail::Choice };
+        let choice = self.chooser.choose(&facts, turn.seed, detail).map_err(|error| failed(error.to_string()))?;
+        let name = &self.chooser.source().name;
+        // An illegal tie counts too, or the seed would decide whether the mistake shows.
+        let illegal =
+            |atom: &Term| failed(format!("{name}: {atom} is illegal here, since it is not among the options"));
+        choice.ties.iter().try_for_each(|atom| legal(atom.arguments()).map(drop).ok_or_else(|| illegal(atom)))?;
+        let value = legal(choice.chosen.arguments()).ok_or_else(|| illegal(&choice.chosen))?;
+        if turn.explain {
+            let deciding =
+                choice.deciding_constraints().into_iter().map(|number| self.chooser.weak_constraints()[number].clone());
+            reason.consultations.push(Consultation {
+                encoding: name.clone(),
+                deciding: deciding.collect(),
+                choice,
+                facts,
+            });
+        }
+        Ok(value)
+    }
+
+    pub(super) fn choose_move(
+        &mut self,
+        situation: &Situation,
+        turn: Turn,
+        reason: &mut Reason,
+    ) -> Result<Move, Error> {
+        self.consult(situation, turn, reason, |arguments| {
+            turn.game.safe_moves(turn.seat).find(|&step| arguments == [step.into()])
+        })
+    }
+}
+
+impl Player for Encoding {
+    fn decide(&mut self, turn: Turn) -> Result<Decision, Error> {
+        let mut reason = Reason::default();
+        let step = self.choose_move(&Situation::new(turn.game, turn.seat), turn, &mut reason)?;
+        Ok(Decision { step, reason: turn.explain.then_some(reason) })
+    }
+}

@@ -1,0 +1,114 @@
+//! Players by name: what the command line's `palkia`, `mine.lp` and `python3 bot.py` stand for.
+
+use std::{fmt, path::Path, time::Duration};
+
+use super::{Encoding, Error, External, MOVE, Module, Palkia, Player, Random, shipped};
+use crate::{
+    asp::{Sandbox, Source},
+    text::{InputError, quote},
+};
+
+/// A description of a player, from which any number of them can be made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Entrant {
+    /// Any safe move.
+    Random,
+    /// The Palkia strategy, with these modules replaced.
+    Palkia(Vec<(Module, Source)>),
+    /// One encoding picks every move.
+    Encoding(Source),
+    /// Another program, with its arguments.
+    Command(Vec<String>),
+}
+
+/// What all the players of a game are given.
+#[derive(Clone, Debug)]
+pub struct Conditions {
+    /// Where users' encodings run. Without one they run in this process.
+    pub sandbox: Option<Sandbox>,
+    /// Whether the shipped encodings run there too, so that they can think in parallel.
+    pub parallel: bool,
+    /// How long another program may take for a move.
+    pub time_limit: Duration,
+}
+
+impl Default for Conditions {
+    fn default() -> Self {
+        Self { sandbox: None, parallel: false, time_limit: Duration::from_secs(1) }
+    }
+}
+
+/// The file at `path`, or else the shipped encoding of that name, as in `attack` or `encodings/attack.lp`.
+///
+/// # Errors
+///
+/// Fails if it is neither.
+pub fn find_encoding(path: &Path) -> Result<Source, InputError> {
+    let name = path.strip_prefix("encodings").unwrap_or(path).to_string_lossy();
+    shipped(&name).filter(|_| !path.exists()).map_or_else(|| Source::load(path), Ok)
+}
+
+impl Entrant {
+    /// Reads `random`, `palkia`, the name of a shipped encoding, a path that ends in `.lp`, or a command.
+    ///
+    /// # Errors
+    ///
+    /// Fails if an encoding cannot be read, or if a command's program does not exist.
+    pub fn parse(text: &str) -> Result<Self, InputError> {
+        let is_encoding = text.to_lowercase().ends_with(".lp") && (!text.contains(' ') || Path::new(text).exists());
+        match text {
+            "random" => Ok(Self::Random),
+            "palkia" => Ok(Self::Palkia(Vec::new())),
+            _ if is_encoding => find_encoding(Path::new(text)).map(Self::Encoding),
+            _ => shipped(text)
+                .map(Self::Encoding)
+                .or_else(|| crate::process::parse_command(text).map(Self::Command))
+                .ok_or_else(|| {
+                    InputError::new(format!(
+                        "{} is no player; expected palkia, random, an encoding's .lp file, or a command",
+                        quote(text)
+                    ))
+                }),
+        }
+    }
+
+    /// Makes a player.
+    ///
+    /// # Errors
+    ///
+    /// Says what is wrong with an encoding, and where.
+    pub fn player(&self, conditions: &Conditions) -> Result<Box<dyn Player>, Error> {
+        let for_shipped = conditions.sandbox.as_ref().filter(|_| conditions.parallel);
+        let sandbox = |source: &Source| {
+            if super::SHIPPED.iter().any(|shipped| shipped.1 == source.text) {
+                for_shipped
+            } else {
+                conditions.sandbox.as_ref()
+            }
+        };
+        Ok(match self {
+            Self::Random => Box::new(Random),
+            Self::Palkia(swaps) => {
+                let mut palkia = Palkia::new(for_shipped)?;
+                swaps.iter().try_for_each(|(module, source)| palkia.swap(*module, source.clone(), sandbox(source)))?;
+                Box::new(palkia)
+            }
+            Self::Encoding(source) => Box::new(Encoding::new(source.clone(), MOVE, sandbox(source))?),
+            Self::Command(words) => Box::new(External::new(words.clone(), conditions.time_limit)),
+        })
+    }
+}
+
+impl fmt::Display for Entrant {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Random => f.write_str("random"),
+            Self::Palkia(swaps) => {
+                f.write_str("palkia")?;
+                swaps.iter().try_for_each(|(_, source)| write!(f, "+{}", source.name))
+            }
+            Self::Encoding(source) => f.write_str(&source.name),
+            Self::Command(words) => f.write_str(&words.join(" ")),
+        }
+    }
+}
