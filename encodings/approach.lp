@@ -1,5 +1,6 @@
 % Palkia's approach: pick a waypoint a few cells ahead, on the way to the target.
 % Palkia reads the waypoint and walks to it by A*. Played alone, this takes the walk's first step.
+% A spot (X,Y) is an offset from the head.
 % Input:  spot(X,Y,D), spot_room(X,Y,N), target(P), spot_distance(X,Y,P,N), spot_near(X,Y,N).
 % Output: waypoint(X,Y), move(D).
 #defined target/1.  #defined spot_distance/4.

@@ -28,7 +28,7 @@ pub fn place(source: &Source, Location { file, line, column }: &Location) -> Str
 
 /// Rewords clingo's report to name the file, show the line, and add a hint if DLV would take it.
 pub fn reword(source: &Source, report: &str) -> String {
-    let pattern = |text| Regex::new(text).expect("a valid pattern");
+    let pattern = |text: &str| Regex::new(text).expect("a valid pattern");
     let span = pattern(r"(?m)^(.+?):(\d+):(\d+)(?:-\d+(?::\d+)?)?: (?:error: )?");
     let location = |found: &regex_lite::Captures| Location {
         file: found[1].into(),
@@ -52,14 +52,19 @@ pub fn reword(source: &Source, report: &str) -> String {
         message += &format!("\n  {}\n  {}^", line.replace(char::is_control, " "), " ".repeat(indent));
     }
     // A missing weight or an open comment is noticed only further on.
-    let before =
-        lines.iter().take(first.line - 1).rev().find(|line| !line.trim().is_empty()).copied().unwrap_or_default();
-    let code = line.split('%').next().unwrap_or(line);
+    let before = lines
+        .iter()
+        .take(first.line.saturating_sub(1))
+        .rev()
+        .find(|line| !line.trim().is_empty())
+        .copied()
+        .unwrap_or_default();
+    let code = if line.is_empty() { before } else { line }.split('%').next().unwrap_or_default();
     let [.., (no_weight, _), (open_comment, _)] = DLV_HINTS;
     let fits = |construct: &str| match construct {
         _ if construct == open_comment => source.text.matches("%*").count() > source.text.matches("*%").count(),
         _ if construct == no_weight => pattern(no_weight).is_match(before) && !line.trim_start().starts_with('['),
-        _ => Regex::new(construct).is_ok_and(|construct| construct.is_match(code)),
+        _ => pattern(construct).is_match(code),
     };
     if let Some((_, hint)) = DLV_HINTS.iter().find(|(construct, _)| fits(construct)) {
         message += &format!("\nhint: {hint}");

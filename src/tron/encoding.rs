@@ -63,6 +63,8 @@ impl Encoding {
     ) -> Result<T, Error> {
         let facts = situation.facts(self.chooser.wanted());
         let failed = |fault: String| {
+            let options = situation.facts(&[Signature::new("option", 1)]);
+            let facts = options.iter().chain(&facts).unique().collect_vec();
             let mut shown = facts.iter().take(FACTS_SHOWN).map(|fact| format!("{fact}.")).join(" ");
             if facts.len() > FACTS_SHOWN {
                 shown += &format!(" … and {} more", facts.len() - FACTS_SHOWN);

@@ -169,16 +169,24 @@ pub const VOCABULARY: &[Predicate] = &[
         meaning: "N cells lie between enemy P and the nearest edge",
         tuples: |s| s.enemies().map(|seat| tuple![seat + 1, s.game.board().edge_distance(s.game.head(seat))]).collect(),
     },
+    // Offsets rather than cells, because clingo never frees a symbol, and these have far fewer values.
     Predicate {
         pattern: "spot(X,Y,D)",
-        meaning: "the free cell is within 5 of the head in its row or column, and a shortest walk to it starts with D",
-        tuples: |s| s.first_steps(&s.spots()).map(|(spot, step)| tuple![spot.x, spot.y, step]).collect(),
+        meaning: "the free cell at offset (X,Y) from the head is within 5 along its row or column, and a shortest walk to it starts with D",
+        tuples: |s| {
+            s.first_steps(&s.spots())
+                .map(|(spot, step)| tuple![spot.x - s.head().x, spot.y - s.head().y, step])
+                .collect()
+        },
     },
     Predicate {
         pattern: "spot_room(X,Y,N)",
         meaning: "N more free cells can be reached from the spot",
         tuples: |s| {
-            s.spots().into_iter().map(|spot| tuple![spot.x, spot.y, measures::room(s.free(), spot).len()]).collect()
+            s.spots()
+                .into_iter()
+                .map(|spot| tuple![spot.x - s.head().x, spot.y - s.head().y, measures::room(s.free(), spot).len()])
+                .collect()
         },
     },
     Predicate {
@@ -187,7 +195,9 @@ pub const VOCABULARY: &[Predicate] = &[
         tuples: |s| {
             s.spots()
                 .into_iter()
-                .flat_map(|spot| s.room_within(spot).last().map(|(_, n)| tuple![spot.x, spot.y, n]))
+                .flat_map(|spot| {
+                    s.room_within(spot).last().map(|(_, n)| tuple![spot.x - s.head().x, spot.y - s.head().y, n])
+                })
                 .collect()
         },
     },
@@ -196,7 +206,9 @@ pub const VOCABULARY: &[Predicate] = &[
         meaning: "the shortest walk from the spot to enemy P has N steps; absent if there is none",
         tuples: |s| {
             let spots = s.spots().into_iter().map(|spot| (spot, spot)).collect_vec();
-            s.walks_to_enemies(&spots).map(|(spot, seat, steps)| tuple![spot.x, spot.y, seat + 1, steps]).collect()
+            s.walks_to_enemies(&spots)
+                .map(|(spot, seat, steps)| tuple![spot.x - s.head().x, spot.y - s.head().y, seat + 1, steps])
+                .collect()
         },
     },
 ];

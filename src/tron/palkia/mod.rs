@@ -7,9 +7,11 @@ mod cut;
 
 use std::collections::VecDeque;
 
+use itertools::Itertools;
+
 use super::{Decision, Encoding, Error, MOVE, Move, Player, Reason, Situation, Turn, measures, shipped};
 use crate::{
-    asp::{Sandbox, Signature, Source},
+    asp::{Sandbox, Signature, Source, Term},
     grid::{Cell, astar},
 };
 
@@ -134,7 +136,7 @@ impl Palkia {
         if !matches!(plan, Plan::Cut(_)) {
             if let Some(why) = self.why_fill(&situation) {
                 reason.note = format!("fill: {why}");
-                return self.modules[Module::Survive as usize].choose_move(&situation, turn, reason);
+                return self.choose_move(Module::Survive, &situation, turn, reason);
             }
             let (target, distance) = self.choose_target(&situation, prey.filter(|_| holds), turn, reason)?;
             (self.target, situation.target) = (Some(target), Some(target));
@@ -156,7 +158,21 @@ impl Palkia {
             return Ok(Move::between(head, next).expect("a path starts beside the head"));
         }
         reason.note = format!("attack: player {target} is near, and no wall can shut it in");
-        self.modules[Module::Attack as usize].choose_move(&situation, turn, reason)
+        self.choose_move(Module::Attack, &situation, turn, reason)
+    }
+
+    fn choose_move(
+        &mut self,
+        module: Module,
+        situation: &Situation,
+        turn: Turn,
+        reason: &mut Reason,
+    ) -> Result<Move, Error> {
+        if let Ok(step) = turn.game.safe_moves(turn.seat).exactly_one() {
+            reason.note += "; the only safe move";
+            return Ok(step);
+        }
+        self.modules[module as usize].choose_move(situation, turn, reason)
     }
 
     /// The enemy to go for, and the distance to it. One that a path leads to is `kept`.
@@ -179,8 +195,9 @@ impl Palkia {
     fn approach(&mut self, situation: &Situation, turn: Turn, reason: &mut Reason) -> Result<VecDeque<Cell>, Error> {
         let (free, head) = (situation.free(), situation.head());
         let room = measures::room(free, head);
-        let legal = |arguments: &[crate::asp::Term]| {
-            Some(Cell::new(arguments[0].number()?, arguments[1].number()?)).filter(|&cell| room.contains(cell))
+        let legal = |arguments: &[Term]| {
+            let offset = |axis: usize, from: i32| from.checked_add(arguments[axis].number()?);
+            Some(Cell::new(offset(0, head.x)?, offset(1, head.y)?)).filter(|&cell| room.contains(cell))
         };
         let waypoint = self.modules[Module::Approach as usize].consult(situation, turn, reason, legal)?;
         let steps = |cell| measures::exits(free, cell).map(|next| (next, 1));

@@ -1,0 +1,51 @@
+//! Palkia's time for a decision, its record against random moves, and memory over many games.
+
+use std::time::Duration;
+
+use itertools::Itertools;
+use ludologic::tron::{Board, Conditions, Entrant, Match, Player, Record, Rules, Seat};
+
+fn play(rules: Rules, players: &mut [Box<dyn Player>], seed: u64) -> Record {
+    let board = Board::standard(rules, players.len(), None, seed).unwrap();
+    let mut seats = players
+        .iter_mut()
+        .map(|player| Seat { name: String::new(), player: player.as_mut(), explain: false })
+        .collect_vec();
+    seats.rotate_left(seed as usize % 2);
+    Match::new(rules, board, seats, seed).finish()
+}
+
+fn players(names: &[&str]) -> Vec<Box<dyn Player>> {
+    names.iter().map(|name| Entrant::parse(name).unwrap().player(&Conditions::default()).unwrap()).collect()
+}
+
+fn resident_memory() -> String {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap_or("unknown").trim().into()
+}
+
+fn main() {
+    println!("| Players on 64x40 | Decisions | Mean | 99th percentile |\n|---|---|---|---|");
+    for names in [&["palkia"; 2][..], &["palkia"; 4], &["attack"; 2], &["starter"; 2]] {
+        let mut players = players(names);
+        let moves = (0..10).flat_map(|seed| play(Rules::Course, &mut players, seed).moves);
+        let times = moves.map(|entry| entry.time).sorted().collect_vec();
+        let mean = times.iter().sum::<Duration>() / times.len() as u32;
+        println!(
+            "| {} {} | {} | {mean:.0?} | {:.0?} |",
+            names.len(),
+            names[0],
+            times.len(),
+            times[times.len() * 99 / 100]
+        );
+    }
+
+    let mut players = players(&["palkia", "random"]);
+    let mut wins = 0;
+    for seed in 0..1000 {
+        wins += usize::from(play(Rules::Course, &mut players, seed).ranks[seed as usize % 2] == 1);
+        if [9, 99, 999].contains(&seed) {
+            println!("Palkia against random: {wins} wins in {} games, {} resident", seed + 1, resident_memory());
+        }
+    }
+}
