@@ -5,17 +5,21 @@
 //! | [`sat`] | what follows from what is known | [`hitman`], phase 1 |
 //! | [`strips`] | the cheapest plan | [`hitman`], phase 2 |
 //! | `asp` | the best choice under weak constraints | `tron` |
+//! | [`search`] | the best move against an opponent | [`nim`], `tron` |
 //!
-//! `asp` and `tron` need the default feature `clingo`.
+//! [`arena`] measures players against each other. `asp` and `tron` need the default feature `clingo`.
 
+pub mod arena;
 #[cfg(feature = "clingo")]
 pub mod asp;
 #[doc(hidden)]
 pub mod console;
 pub mod grid;
 pub mod hitman;
+pub mod nim;
 mod process;
 pub mod sat;
+pub mod search;
 pub mod strips;
 pub mod text;
 #[cfg(feature = "clingo")]

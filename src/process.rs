@@ -1,7 +1,7 @@
 //! Child processes that answer in lines, within time limits, and never outlive us.
 
 use std::{
-    io::{self, BufRead, BufReader, Read, Write},
+    io::{self, BufReader, Write},
     process::{self, Command, ExitStatus, Stdio},
     sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
     thread::{self, JoinHandle},
@@ -10,29 +10,7 @@ use std::{
 
 use wait_timeout::ChildExt;
 
-/// The longest line that is read from another program, in bytes.
-pub const MAX_LINE_BYTES: u64 = 16 << 20;
-
-/// Reads one line without its ending, or `None` at the end of the input.
-///
-/// # Errors
-///
-/// Fails if the input does, or if the line is longer than [`MAX_LINE_BYTES`].
-pub fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
-    let mut line = Vec::new();
-    let length = input.take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line)?;
-    if length as u64 > MAX_LINE_BYTES {
-        let message = format!("a line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20);
-        return Err(io::Error::new(io::ErrorKind::InvalidData, message));
-    }
-    Ok((length > 0).then(|| encoding_rs::UTF_8.decode_with_bom_removal(&line).0.trim_end_matches(['\r', '\n']).into()))
-}
-
-/// Splits a command into words as a shell would, with nothing expanded. `None` if its quotes do
-/// not match or its program does not exist.
-pub fn parse_command(text: &str) -> Option<Vec<String>> {
-    shlex::split(text).filter(|words| words.first().is_some_and(|program| which::which(program).is_ok()))
-}
+use crate::text::{quote, read_line};
 
 /// Why a child gave no line.
 #[derive(Debug, thiserror::Error)]
@@ -120,7 +98,7 @@ impl Child {
         }
         let words = self.last_words.take_if(|reader| reader.is_finished()).and_then(|reader| reader.join().ok());
         if let Some(words) = words.filter(|words| !words.is_empty()) {
-            report += &format!("; it said {}", crate::text::quote(words.trim()));
+            report += &format!("; it said {}", quote(words.trim()));
         }
         report
     }

@@ -3,7 +3,7 @@
 use std::{
     fmt,
     fs::File,
-    io::{self, Read, Write},
+    io::{self, BufRead, Read, Write},
     path::{Path, PathBuf},
 };
 
@@ -121,4 +121,28 @@ pub fn plain(text: &str) -> String {
 pub fn two_sizes(text: &str) -> Result<(usize, usize), &'static str> {
     let (first, second) = text.split_once(['x', 'X']).unwrap_or((text, text));
     first.parse().ok().zip(second.parse().ok()).ok_or("expected two numbers, such as 20x30")
+}
+
+/// Splits a command into words as a shell would, with nothing expanded. `None` if its quotes do
+/// not match or its program does not exist.
+pub fn parse_command(text: &str) -> Option<Vec<String>> {
+    shlex::split(text).filter(|words| words.first().is_some_and(|program| which::which(program).is_ok()))
+}
+
+/// The longest line that is read from another program, in bytes.
+pub const MAX_LINE_BYTES: u64 = 16 << 20;
+
+/// Reads one line without its ending, or `None` at the end of the input.
+///
+/// # Errors
+///
+/// Fails if the input does, or if the line is longer than [`MAX_LINE_BYTES`].
+pub fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
+    let mut line = Vec::new();
+    let length = input.take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line)?;
+    if length as u64 > MAX_LINE_BYTES {
+        let message = format!("a line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20);
+        return Err(io::Error::new(io::ErrorKind::InvalidData, message));
+    }
+    Ok((length > 0).then(|| encoding_rs::UTF_8.decode_with_bom_removal(&line).0.trim_end_matches(['\r', '\n']).into()))
 }

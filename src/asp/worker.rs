@@ -14,7 +14,10 @@ use std::{
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{Detail, Error, Interface, Source, program::Program};
-use crate::process::{Child, Silence, read_line};
+use crate::{
+    process::{Child, Silence},
+    text::read_line,
+};
 
 /// Marks a process as a worker. Its value is the cap on memory, in bytes.
 const WORKER_VARIABLE: &str = "LUDOLOGIC_ASP_WORKER";

@@ -16,8 +16,10 @@
 //! ```
 
 mod content;
+mod explanation;
 mod explore;
 mod generate;
+mod grade;
 mod knowledge;
 mod map;
 mod mission;
@@ -28,11 +30,13 @@ mod rules;
 pub mod view;
 
 pub use content::{Content, Contents};
-pub use explore::{Answer, Evidence, Explorer, Options, Step, Strategy};
+pub use explanation::Explanation;
+pub use explore::{Answer, Evidence, Explorer, Goal, Options, Step, Strategy, known_map_tour};
 pub use generate::{Layout, Recipe};
-pub use knowledge::{Deduction, Knowledge, Observation, Totals};
+pub use grade::{Grade, grade};
+pub use knowledge::{Chances, Deduction, Knowledge, Observation, Odds, Premise, Proof, Totals};
 pub use map::{MAX_SIDE, Map};
-pub use mission::{DEFAULT_MAX_STATES, Impossible, MissionPlan, MissionTask, PlanStep, plan_mission};
+pub use mission::{DEFAULT_MAX_STATES, Impossible, MissionPlan, MissionTask, PlanStep, advise, plan_mission};
 pub use protocol::run_agent;
 pub use record::{Exploration, Mission, RECORD_VERSION, Recollection, Record, Source, explore, walk};
 pub use referee::{MissionStatus, Phase, Referee, Status};

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Action, Content, Error, Explorer, Map, Options, Status, map::check_size, plan_mission};
 use crate::{
     grid::{Cell, Grid},
-    process::read_line,
+    text::read_line,
 };
 
 /// What the referee sends.
@@ -66,7 +66,7 @@ impl<I: BufRead, O: Write> Wire<I, O> {
         let Some(mut message) = self.receive()? else { return Ok(()) };
         if message.status.phase == 1 {
             let mut explorer = Explorer::new(&message.status, options)?;
-            while let Some(action) = explorer.next_action() {
+            while let Some(action) = explorer.next_action()? {
                 let Some(next) = self.exchange(&Reply::Act { action })? else { return Ok(()) };
                 explorer.observe(action, &next.status)?;
             }

@@ -51,6 +51,8 @@ pub struct Exploration {
     pub actions: Vec<Action>,
     /// The cells that he could not be sure of, with his guesses.
     pub guesses: Vec<(Cell, Content)>,
+    /// Those of the guesses that must be right if the map has one target, one suit and one wire.
+    pub presumed: Vec<Cell>,
     /// The size of the formula and the solver's work.
     pub sat: Statistics,
     /// Each status, with what followed from it.
@@ -72,7 +74,7 @@ pub fn walk(map: &Map, options: Options, mut go_on: impl FnMut(&Explorer) -> boo
     let mut referee = Referee::new(map, Phase::Exploration);
     let mut explorer = Explorer::new(&referee.status(), options)?;
     while go_on(&explorer)
-        && let Some(action) = explorer.next_action()
+        && let Some(action) = explorer.next_action()?
     {
         referee.act(action)?;
         explorer.observe(action, &referee.status())?;
@@ -96,7 +98,7 @@ impl Exploration {
     ///
     /// Fails if an external solver does.
     pub fn conclude(map: &Map, explorer: &mut Explorer) -> Result<Self, Error> {
-        let Answer { map: answer, guessed } = explorer.answer()?;
+        let Answer { map: answer, guessed, presumed } = explorer.answer()?;
         let steps = explorer.steps().to_vec();
         let penalties = steps.last().map_or(0, |step| step.penalties);
         let (right, score) = mark(map, answer.iter().map(|(cell, &content)| (cell, content)), penalties);
@@ -106,6 +108,7 @@ impl Exploration {
             right,
             actions: steps.iter().filter_map(|step| step.action).collect(),
             guesses: guessed.into_iter().map(|cell| (cell, answer[cell])).collect(),
+            presumed,
             sat: explorer.knowledge().statistics(),
             steps,
         })

@@ -1,14 +1,23 @@
 //! An encoding as a player, or as one of Palkia's modules.
 
+use std::time::Duration;
+
 use itertools::Itertools;
 
-use super::{Consultation, Decision, Error, Move, Player, Reason, Situation, Turn, VOCABULARY};
-use crate::asp::{Chooser, Detail, Interface, Sandbox, Signature, Source, Term};
+use super::{
+    Consultation, DEFAULT_BUDGET, Decision, Error, Lookahead, Move, Player, Reason, Situation, Turn, VOCABULARY,
+    vocabulary::SEARCHED,
+};
+use crate::{
+    asp::{Chooser, Detail, Interface, Sandbox, Signature, Source, Term},
+    search::Budget,
+};
 
 /// The encodings that are built into the programs, by file name.
-pub const SHIPPED: [(&str, &str); 5] = [
+pub const SHIPPED: [(&str, &str); 6] = [
     ("approach.lp", include_str!("../../encodings/approach.lp")),
     ("attack.lp", include_str!("../../encodings/attack.lp")),
+    ("champion.lp", include_str!("../../encodings/champion.lp")),
     ("starter.lp", include_str!("../../encodings/starter.lp")),
     ("survive.lp", include_str!("../../encodings/survive.lp")),
     ("target.lp", include_str!("../../encodings/target.lp")),
@@ -30,6 +39,8 @@ const FACTS_SHOWN: usize = 60;
 #[derive(Debug)]
 pub struct Encoding {
     chooser: Chooser,
+    /// Only for an encoding that asks what search says.
+    lookahead: Option<Lookahead>,
 }
 
 impl Encoding {
@@ -44,8 +55,18 @@ impl Encoding {
         let chooser = match sandbox {
             Some(sandbox) => Chooser::sandboxed(source, &interface, sandbox),
             None => Chooser::new(source, &interface),
-        };
-        Ok(Self { chooser: chooser? })
+        }?;
+        let searches = chooser.wanted().iter().any(|wanted| SEARCHED.contains(&&*wanted.name));
+        Ok(Self { chooser, lookahead: searches.then(|| Lookahead::new(DEFAULT_BUDGET)) })
+    }
+
+    /// Sets how much it may search for a move. A time includes what clingo needs afterwards.
+    pub fn set_budget(&mut self, budget: Budget) {
+        const CHOOSING_TIME: Duration = Duration::from_micros(600);
+        if let Some(lookahead) = &mut self.lookahead {
+            lookahead.budget =
+                if let Budget::Time(time) = budget { Budget::Time(time.saturating_sub(CHOOSING_TIME)) } else { budget };
+        }
     }
 
     /// The chooser behind it.
@@ -61,6 +82,9 @@ impl Encoding {
         reason: &mut Reason,
         legal: impl Fn(&[Term]) -> Option<T>,
     ) -> Result<T, Error> {
+        if let Some(lookahead) = &mut self.lookahead {
+            situation.prospects.get_or_init(|| lookahead.prospects(situation));
+        }
         let facts = situation.facts(self.chooser.wanted());
         let failed = |fault: String| {
             let options = situation.facts(&[Signature::new("option", 1)]);
@@ -105,6 +129,10 @@ impl Encoding {
 }
 
 impl Player for Encoding {
+    fn new_game(&mut self) {
+        self.lookahead.iter_mut().for_each(Lookahead::new_game);
+    }
+
     fn decide(&mut self, turn: Turn) -> Result<Decision, Error> {
         let mut reason = Reason::default();
         let step = self.choose_move(&Situation::new(turn.game, turn.seat), turn, &mut reason)?;

@@ -16,7 +16,9 @@
 //! ```
 
 mod board;
+mod contest;
 mod encoding;
+mod lookahead;
 mod measures;
 mod palkia;
 mod player;
@@ -30,7 +32,9 @@ pub mod view;
 mod vocabulary;
 
 pub use board::{Board, MAX_PLAYERS};
+pub use contest::{Boards, TronContest};
 pub use encoding::{Encoding, MOVE, SHIPPED, shipped};
+pub use lookahead::{DEFAULT_BUDGET, FEATURES, Lookahead, Prospect, Split};
 pub use palkia::{Module, Palkia};
 pub use player::{Consultation, Decision, Player, Random, Reason, Turn};
 pub use protocol::{External, Protocol, run_bot};

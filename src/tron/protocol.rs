@@ -14,8 +14,8 @@ use super::{
 };
 use crate::{
     grid::{Bitboard, Cell},
-    process::{Child, read_line},
-    text::quote,
+    process::Child,
+    text::{quote, read_line},
 };
 
 /// How a bot talks to a referee.

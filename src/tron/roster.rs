@@ -2,10 +2,11 @@
 
 use std::{fmt, path::Path, time::Duration};
 
-use super::{Encoding, Error, External, MOVE, Module, Palkia, Player, Random, shipped};
+use super::{DEFAULT_BUDGET, Encoding, Error, External, MOVE, Module, Palkia, Player, Random, SHIPPED, shipped};
 use crate::{
     asp::{Sandbox, Source},
-    text::{InputError, quote},
+    search::Budget,
+    text::{InputError, parse_command, quote},
 };
 
 /// A description of a player, from which any number of them can be made.
@@ -30,11 +31,13 @@ pub struct Conditions {
     pub parallel: bool,
     /// How long another program may take for a move.
     pub time_limit: Duration,
+    /// How much an encoding may search for a move.
+    pub budget: Budget,
 }
 
 impl Default for Conditions {
     fn default() -> Self {
-        Self { sandbox: None, parallel: false, time_limit: Duration::from_secs(1) }
+        Self { sandbox: None, parallel: false, budget: DEFAULT_BUDGET, time_limit: Duration::from_secs(1) }
     }
 }
 
@@ -60,15 +63,14 @@ impl Entrant {
             "random" => Ok(Self::Random),
             "palkia" => Ok(Self::Palkia(Vec::new())),
             _ if is_encoding => find_encoding(Path::new(text)).map(Self::Encoding),
-            _ => shipped(text)
-                .map(Self::Encoding)
-                .or_else(|| crate::process::parse_command(text).map(Self::Command))
-                .ok_or_else(|| {
+            _ => {
+                shipped(text).map(Self::Encoding).or_else(|| parse_command(text).map(Self::Command)).ok_or_else(|| {
                     InputError::new(format!(
                         "{} is no player; expected palkia, random, an encoding's .lp file, or a command",
                         quote(text)
                     ))
-                }),
+                })
+            }
         }
     }
 
@@ -79,21 +81,26 @@ impl Entrant {
     /// Says what is wrong with an encoding, and where.
     pub fn player(&self, conditions: &Conditions) -> Result<Box<dyn Player>, Error> {
         let for_shipped = conditions.sandbox.as_ref().filter(|_| conditions.parallel);
-        let sandbox = |source: &Source| {
-            if super::SHIPPED.iter().any(|shipped| shipped.1 == source.text) {
-                for_shipped
-            } else {
-                conditions.sandbox.as_ref()
-            }
+        let encoding = |source: &Source, output| {
+            let is_shipped = SHIPPED.iter().any(|shipped| shipped.1 == source.text);
+            let mut encoding = Encoding::new(
+                source.clone(),
+                output,
+                if is_shipped { for_shipped } else { conditions.sandbox.as_ref() },
+            )?;
+            encoding.set_budget(conditions.budget);
+            Ok::<_, Error>(encoding)
         };
         Ok(match self {
             Self::Random => Box::new(Random),
             Self::Palkia(swaps) => {
                 let mut palkia = Palkia::new(for_shipped)?;
-                swaps.iter().try_for_each(|(module, source)| palkia.swap(*module, source.clone(), sandbox(source)))?;
+                for (module, source) in swaps {
+                    palkia.swap(*module, encoding(source, module.output())?);
+                }
                 Box::new(palkia)
             }
-            Self::Encoding(source) => Box::new(Encoding::new(source.clone(), MOVE, sandbox(source))?),
+            Self::Encoding(source) => Box::new(encoding(source, MOVE)?),
             Self::Command(words) => Box::new(External::new(words.clone(), conditions.time_limit)),
         })
     }

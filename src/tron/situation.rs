@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use itertools::Itertools;
 
-use super::{Game, Move, measures};
+use super::{DEFAULT_BUDGET, Game, Lookahead, Move, Prospect, measures};
 use crate::grid::{Bitboard, Cell};
 
 /// `room_within` and `enemy_room_within` count up to this many steps.
@@ -21,12 +21,14 @@ pub struct Situation<'a> {
     /// The enemy to go for. If none is set, it is the nearest that can be reached.
     pub target: Option<usize>,
     reachable: OnceCell<Vec<(usize, usize)>>,
+    /// A player with a searcher of its own fills this in beforehand.
+    pub(super) prospects: OnceCell<Vec<Prospect>>,
 }
 
 impl<'a> Situation<'a> {
     /// The turn of the player in `seat`.
     pub fn new(game: &'a Game, seat: usize) -> Self {
-        Self { game, seat, target: None, reachable: OnceCell::new() }
+        Self { game, seat, target: None, reachable: OnceCell::new(), prospects: OnceCell::new() }
     }
 
     pub(super) fn free(&self) -> &'a Bitboard {
@@ -61,6 +63,10 @@ impl<'a> Situation<'a> {
             let heads = seats.iter().map(|&seat| self.game.head(seat)).collect_vec();
             seats.into_iter().zip(measures::distances(&room, self.head(), &heads).into_iter().flatten()).collect()
         })
+    }
+
+    pub(super) fn prospects(&self) -> impl Iterator<Item = &Prospect> {
+        self.prospects.get_or_init(|| Lookahead::new(DEFAULT_BUDGET).prospects(self)).iter()
     }
 
     pub(super) fn target(&self) -> Option<usize> {

@@ -104,6 +104,26 @@ pub const VOCABULARY: &[Predicate] = &[
         },
     },
     Predicate {
+        pattern: "value(D,V)",
+        meaning: "search gives D the value V: about 1000 times the log-odds of winning or, once no enemy can be reached, the same as fill",
+        tuples: |s| s.prospects().map(|p| tuple![p.step, p.value]).collect(),
+    },
+    Predicate {
+        pattern: "wins(D)",
+        meaning: "search proves that D wins, with one enemy left",
+        tuples: |s| s.prospects().filter(|p| p.proven == Some(true)).map(|p| tuple![p.step]).collect(),
+    },
+    Predicate {
+        pattern: "loses(D)",
+        meaning: "search proves that D loses to an enemy who guesses each move, with one enemy left",
+        tuples: |s| s.prospects().filter(|p| p.proven == Some(false)).map(|p| tuple![p.step]).collect(),
+    },
+    Predicate {
+        pattern: "fill(D,N)",
+        meaning: "no enemy can be reached, and the longest walk found that starts with D has N steps",
+        tuples: |s| s.prospects().filter_map(|p| Some(tuple![p.step, p.fill?])).collect(),
+    },
+    Predicate {
         pattern: "leads_to(D,X,Y)",
         meaning: "D leads to column X and row Y, with (0,0) at the top left",
         tuples: |s| s.options().map(|(step, cell)| tuple![step, cell.x, cell.y]).collect(),
@@ -212,6 +232,9 @@ pub const VOCABULARY: &[Predicate] = &[
         },
     },
 ];
+
+/// The predicates that need a search.
+pub(super) const SEARCHED: [&str; 4] = ["value", "wins", "loses", "fill"];
 
 fn cells(set: &Bitboard) -> Vec<Vec<Term>> {
     set.iter().map(|cell| tuple![cell.x, cell.y]).collect()

@@ -1,10 +1,11 @@
 //! The command line.
 
-use std::{path::PathBuf, time::Duration};
+use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use clap::{ArgGroup, Args, Parser, Subcommand};
 use ludologic::{
-    hitman::{DEFAULT_MAX_STATES, Evidence, Layout, Options, Recipe, Strategy},
+    grid::Cell,
+    hitman::{DEFAULT_MAX_STATES, Evidence, Goal, Layout, Options, Recipe, Strategy},
     sat::ExternalSolver,
     text::two_sizes,
 };
@@ -16,6 +17,9 @@ Examples:
   hitman-solve maps/12x12.txt --watch          animated
   hitman-solve maps/*.txt --phase 2 --json     only the plans
   hitman-solve maps/6x7.txt --solver cadical   on another SAT solver
+  hitman-solve explain maps/6x7.txt 3,2 --step 8
+  hitman-solve grade --agent 'python3 examples/starter_agent.py' maps/*.txt
+  hitman-solve generate --size 12x20 --layout rooms > mine.txt
   hitman-solve export maps/6x7.txt --cnf kb.cnf --pddl task";
 
 /// Explores a Hitman map by SAT deduction, then plans the cheapest mission on it
@@ -39,6 +43,17 @@ pub enum Command {
     },
     /// Write the knowledge base as DIMACS CNF, or the mission as PDDL
     Export(Export),
+    /// Say why a cell is known, or show two maps that both fit
+    Explain(Explain),
+    /// Referee another agent, and set its scores beside ours
+    Grade(Grade),
+    /// Play yourself, with the deductions shown
+    Play {
+        /// The map file [default: the course's map]
+        map: Option<PathBuf>,
+        #[command(flatten)]
+        explorer: ExplorerArgs,
+    },
     /// Make a random map
     Generate(Generate),
 }
@@ -91,6 +106,50 @@ pub struct Export {
 }
 
 #[derive(Args)]
+pub struct Explain {
+    /// The map file
+    pub map: PathBuf,
+    /// The cell, with 0,0 at the bottom left
+    #[arg(value_name = "X,Y", value_parser = cell)]
+    pub cell: Cell,
+    /// Ask after this step of --trace [default: the last]
+    #[arg(long, value_name = "N")]
+    pub step: Option<usize>,
+    /// Print it as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub explorer: ExplorerArgs,
+}
+
+fn cell(text: &str) -> Result<Cell, &'static str> {
+    let (x, y) = text.trim_matches(['(', ')']).split_once(',').unwrap_or_default();
+    x.trim().parse().ok().zip(y.trim().parse().ok()).map(|(x, y)| Cell::new(x, y)).ok_or("expected a cell such as 3,2")
+}
+
+#[derive(Args)]
+pub struct Grade {
+    /// The command that starts the agent, in quotes
+    #[arg(long, value_name = "COMMAND")]
+    pub agent: String,
+    /// Map files
+    #[arg(value_name = "MAP", required = true)]
+    pub maps: Vec<PathBuf>,
+    /// How long the agent may take for one map
+    #[arg(long, value_name = "SECONDS", default_value_t = 20)]
+    pub timeout: u32,
+    /// Maps to play at once
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub jobs: NonZeroUsize,
+    /// Print CSV
+    #[arg(long, conflicts_with = "json")]
+    pub csv: bool,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
 pub struct Generate {
     /// Rows and columns
     #[arg(long, value_name = "ROWSxCOLUMNS", default_value = "6x7", value_parser = two_sizes)]
@@ -128,6 +187,18 @@ pub struct ExplorerArgs {
     /// How to choose where to go
     #[arg(long, value_enum, default_value_t)]
     strategy: Strategy,
+    /// What to aim for
+    #[arg(long, value_enum, default_value_t)]
+    goal: Goal,
+    /// Think this many times as long as usual, for fewer penalties
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = effort)]
+    effort: f32,
+    /// The seed of the planner's random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Look at the start cell even if one target, one suit and one wire would leave it empty
+    #[arg(long)]
+    no_promise: bool,
     /// What to reason from
     #[arg(long, value_enum, default_value_t)]
     evidence: Evidence,
@@ -142,11 +213,19 @@ pub struct ExplorerArgs {
     solver_timeout: u32,
 }
 
+fn effort(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|effort| (0.0..=1000.0).contains(effort)).ok_or("expected a number from 0 to 1000")
+}
+
 impl ExplorerArgs {
     pub fn options(&self) -> Options {
         let time_limit = Duration::from_secs(self.solver_timeout.into());
         Options {
             strategy: self.strategy,
+            goal: self.goal,
+            trust_promise: !self.no_promise,
+            effort: self.effort,
+            seed: self.seed,
             evidence: if self.no_sat { Evidence::Sight } else { self.evidence },
             solver: self.solver.clone().map(|program| ExternalSolver { program, time_limit }),
         }

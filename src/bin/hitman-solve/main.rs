@@ -1,6 +1,8 @@
 //! Hitman: explore a map by SAT deduction, then plan the cheapest mission on it.
 
 mod args;
+mod grade;
+mod human;
 
 use std::{fs, io, path::Path, process::ExitCode};
 
@@ -14,6 +16,8 @@ use ludologic::{
 
 use crate::args::{Cli, Command, Export, Solve};
 
+const COURSE_MAP: &str = include_str!("../../../maps/6x7.txt");
+
 fn main() -> ExitCode {
     console::finish(run(Cli::parse()))
 }
@@ -25,6 +29,14 @@ fn run(cli: Cli) -> Result<u8> {
             hitman::run_agent(io::stdin().lock(), io::stdout().lock(), explorer.options(), planner.max_states)?;
         }
         Some(Command::Export(args)) => export(&args)?,
+        Some(Command::Explain(args)) => {
+            let explanation = walk(&Map::load(&args.map)?, args.explorer.options(), args.step)?.explain(args.cell)?;
+            if args.json { console::show_json(&explanation) } else { console::show(view::explanation(&explanation)) }?;
+        }
+        Some(Command::Grade(args)) => grade::run(&args)?,
+        Some(Command::Play { map, explorer }) => {
+            human::play(&map.map_or_else(|| COURSE_MAP.parse(), Map::load)?, explorer.options())?
+        }
         Some(Command::Generate(args)) => console::show(args.recipe().generate(args.seed)?)?,
     }
     Ok(0)
@@ -37,7 +49,7 @@ fn solve(args: &Solve) -> Result<u8> {
         records.push(Record::new(path.display().to_string(), Map::load(path)?));
     }
     if records.is_empty() {
-        records.push(Record::new("the course's map", include_str!("../../../maps/6x7.txt").parse()?));
+        records.push(Record::new("the course's map", COURSE_MAP.parse()?));
     }
 
     for (number, record) in records.iter_mut().enumerate() {

@@ -6,8 +6,10 @@ use anyhow::{Result, ensure};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use ludologic::{
     asp::Sandbox,
+    console::arena::{ArenaArgs, MergeArgs},
+    search::Budget,
     text::two_sizes,
-    tron::{Board, Conditions, Entrant, Module, Protocol, Rules, find_encoding},
+    tron::{Board, Boards, Conditions, DEFAULT_BUDGET, Entrant, Module, Protocol, Rules, TronContest, find_encoding},
 };
 
 const EXAMPLES: &str = "\
@@ -16,6 +18,7 @@ Examples:
   tron-asp --encoding encodings/attack.lp               that file against Palkia
   tron-asp --encoding mine.lp --explain --rules google  with the reason for each move
   tron-asp --strategy palkia --module attack=mine.lp --players 4 --watch
+  tron-asp arena mine.lp encodings/attack.lp            is mine better?
   tron-asp check mine.lp                                find its mistakes
   tron-asp bot --protocol codingame --encoding mine.lp  enter it elsewhere
 
@@ -40,6 +43,8 @@ pub enum Command {
         protocol: Protocol,
         #[command(flatten)]
         hero: HeroArgs,
+        #[command(flatten)]
+        budget: BudgetArgs,
         /// Breaks ties
         #[arg(long, value_name = "N", default_value_t = 0)]
         seed: u64,
@@ -52,6 +57,18 @@ pub enum Command {
         #[arg(long, value_name = "MS", default_value_t = 120)]
         delay: u64,
     },
+    /// Play a tournament, and say who is stronger
+    Arena {
+        /// Two or more; with more than two seats, each meets copies of those named after it
+        #[arg(value_name = "PLAYER", num_args = 2.., required = true)]
+        entrants: Vec<String>,
+        #[command(flatten)]
+        board: BoardArgs,
+        #[command(flatten)]
+        arena: ArenaArgs,
+    },
+    /// Join the results files of a tournament's shards, and show their table
+    Merge(MergeArgs),
     /// Check an encoding without a match
     Check {
         /// The encoding
@@ -132,7 +149,7 @@ impl HeroArgs {
 #[derive(Args)]
 #[command(next_help_heading = "The game")]
 pub struct BoardArgs {
-    /// Whose rules to play by [default: google with --map, else course]
+    /// Whose rules to play by [default: course; google with --map and in the arena]
     #[arg(long, value_enum)]
     rules: Option<Rules>,
     /// A map file of the 2010 contest, in place of the rules' own board
@@ -150,6 +167,26 @@ pub struct BoardArgs {
     /// How long another program may take for a move
     #[arg(long, value_name = "MS", default_value_t = 1000)]
     time_limit: u32,
+    #[command(flatten)]
+    budget: BudgetArgs,
+}
+
+/// How much an encoding that uses value, wins, loses or fill may search.
+#[derive(Args)]
+pub struct BudgetArgs {
+    /// Let an encoding search for this long on each move
+    #[arg(long, value_name = "MS", conflicts_with = "nodes")]
+    move_ms: Option<u32>,
+    /// Let it search this many positions instead, which plays the same on every machine [default: 30000]
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+}
+
+impl BudgetArgs {
+    pub fn conditions(&self) -> Result<Conditions> {
+        let time = self.move_ms.map(|ms| Budget::Time(Duration::from_millis(ms.into())));
+        Ok(Conditions { budget: time.or(self.nodes.map(Budget::Nodes)).unwrap_or(DEFAULT_BUDGET), ..sandboxed()? })
+    }
 }
 
 impl BoardArgs {
@@ -165,7 +202,24 @@ impl BoardArgs {
     }
 
     pub fn conditions(&self) -> Result<Conditions> {
-        Ok(Conditions { time_limit: Duration::from_millis(self.time_limit.into()), ..sandboxed()? })
+        Ok(Conditions { time_limit: Duration::from_millis(self.time_limit.into()), ..self.budget.conditions()? })
+    }
+
+    /// The course's starts never change, so a tournament is by default on the contest's random maps.
+    pub fn contest(&self, entrants: &[String]) -> Result<TronContest> {
+        let seats = self.players.map_or(2, usize::from);
+        Ok(TronContest {
+            entrants: entrants.iter().map(|text| Entrant::parse(text)).collect::<Result<_, _>>()?,
+            rules: self.rules.unwrap_or(Rules::Google),
+            boards: if self.map.is_some() {
+                Boards::Fixed(Box::new(self.board(seats)?))
+            } else {
+                Boards::Standard(self.size)
+            },
+            seats,
+            seed: self.seed,
+            conditions: Conditions { parallel: true, ..self.conditions()? },
+        })
     }
 }
 

@@ -26,11 +26,13 @@ fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<()> {
     match cli.command {
         None => game(&cli.game),
-        Some(Command::Bot { protocol, hero, seed }) => {
-            let mut player = hero.entrant()?.player(&sandboxed()?)?;
+        Some(Command::Bot { protocol, hero, budget, seed }) => {
+            let mut player = hero.entrant()?.player(&budget.conditions()?)?;
             Ok(tron::run_bot(protocol, player.as_mut(), seed, io::stdin().lock(), io::stdout().lock())?)
         }
         Some(Command::Play { table, delay }) => human::play(&table, delay),
+        Some(Command::Arena { entrants, board, arena }) => arena.run(&board.contest(&entrants)?),
+        Some(Command::Merge(args)) => args.run(),
         Some(Command::Check { file, module }) => check(&file, module),
         Some(Command::Vocabulary) => {
             let lines = VOCABULARY.iter().map(|predicate| format!("{:26}{}\n", predicate.pattern, predicate.meaning));

@@ -1,10 +1,17 @@
 //! Phase 1: an agent that finds out the map from the referee's statuses alone.
 
+mod beliefs;
 mod nearest;
+mod planning;
+mod terrain;
+mod tour;
+mod tuning;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use self::planning::Walk;
+pub use self::planning::known_map_tour;
 use super::{
     Action, Content, Contents, Deduction, Error, Knowledge, Observation, Status, Totals, map,
     rules::{HEARING_CAP, WATCHER_PENALTY},
@@ -17,9 +24,21 @@ use crate::{
 /// How the explorer chooses where to go.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Strategy {
-    /// Walk to the cheapest view of any undetermined cell
+    /// Plan the whole remaining walk on the odds of each cell
     #[default]
+    Plan,
+    /// Walk to the cheapest view of any undetermined cell
     Nearest,
+}
+
+/// What the explorer is after.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Goal {
+    /// The whole map, as far as it can be known, for the fewest penalties
+    #[default]
+    Map,
+    /// The referee's score: stop and guess once a look costs more than it earns
+    Score,
 }
 
 /// What the explorer reasons from. Each level adds to the one before.
@@ -35,14 +54,37 @@ pub enum Evidence {
 }
 
 /// How to explore.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Options {
+    /// What to aim for. [`Strategy::Nearest`] always aims for the whole map.
+    pub goal: Goal,
+    /// How long [`Strategy::Plan`] thinks, as a multiple of the usual number of rounds.
+    pub effort: f32,
+    /// Whether [`Strategy::Plan`] may skip the look at the start cell, when that must be empty if
+    /// the map has one target, one suit and one wire.
+    pub trust_promise: bool,
+    /// The seed of its random choices.
+    pub seed: u64,
     /// How to choose where to go.
     pub strategy: Strategy,
     /// What to reason from.
     pub evidence: Evidence,
     /// A program to use in place of varisat.
     pub solver: Option<ExternalSolver>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            goal: Goal::Map,
+            effort: 1.0,
+            trust_promise: true,
+            seed: 0,
+            strategy: Strategy::Plan,
+            evidence: Evidence::Gaze,
+            solver: None,
+        }
+    }
 }
 
 /// One status of phase 1, and what was learnt from it.
@@ -71,6 +113,8 @@ pub struct Answer {
     pub map: Grid<Content>,
     /// The cells that are not certain.
     pub guessed: Vec<Cell>,
+    /// Those of them that must be right if the map has one target, one suit and one wire.
+    pub presumed: Vec<Cell>,
 }
 
 /// The agent of phase 1. It is given statuses and nothing else, so it has no way to the true map.
@@ -78,6 +122,7 @@ pub struct Explorer {
     options: Options,
     knowledge: Knowledge,
     steps: Vec<Step>,
+    walk: Walk,
 }
 
 impl Explorer {
@@ -94,7 +139,7 @@ impl Explorer {
         let kb = options.solver.clone().map_or_else(KnowledgeBase::new, KnowledgeBase::with_solver);
         let totals = Totals { guards: first.guard_count, civilians: first.civil_count };
         let knowledge = Knowledge::new(kb, first.n, first.m, (options.evidence > Evidence::Sight).then_some(totals));
-        let mut explorer = Self { options, knowledge, steps: Vec::new() };
+        let mut explorer = Self { walk: Walk::new(options.seed), options, knowledge, steps: Vec::new() };
         explorer.take_in(None, first)?;
         Ok(explorer)
     }
@@ -151,10 +196,15 @@ impl Explorer {
     }
 
     /// What to do next, or `None` once there is nothing more to find out.
-    pub fn next_action(&mut self) -> Option<Action> {
-        let pose = self.steps.last()?.pose;
+    ///
+    /// # Errors
+    ///
+    /// Fails if an external solver does.
+    pub fn next_action(&mut self) -> Result<Option<Action>, Error> {
+        let pose = self.steps[self.steps.len() - 1].pose;
         match self.options.strategy {
-            Strategy::Nearest => nearest::next_action(self.knowledge.possible(), pose),
+            Strategy::Plan => self.walk.next_action(&mut self.knowledge, pose, &self.options),
+            Strategy::Nearest => Ok(nearest::next_action(self.knowledge.possible(), pose, |_| true)),
         }
     }
 
@@ -167,12 +217,23 @@ impl Explorer {
         let presumed = self.knowledge.presume()?;
         let possible = self.knowledge.possible();
         let guessed = possible.cells().filter(|&cell| possible[cell].single().is_none()).collect_vec();
-        Ok(Answer { map: presumed.map(|contents| contents.iter().next().unwrap_or(Content::Empty)), guessed })
+        let odds = self.knowledge.odds();
+        let guess = |cell| odds.at(cell).likeliest(presumed[cell]).unwrap_or(Content::Empty);
+        let map = Grid::from_fn(possible.width(), possible.height(), guess);
+        Ok(Answer {
+            map,
+            presumed: guessed.iter().copied().filter(|&cell| presumed[cell].single().is_some()).collect(),
+            guessed,
+        })
     }
 
     /// What is known so far.
     pub fn knowledge(&self) -> &Knowledge {
         &self.knowledge
+    }
+
+    pub(super) fn knowledge_mut(&mut self) -> &mut Knowledge {
+        &mut self.knowledge
     }
 
     /// Every status so far, with what followed from it.

@@ -11,9 +11,9 @@ use crate::{
 /// Costs are in tenths of a penalty, so that a risk can cost less than an action.
 const TENTHS: u32 = 10;
 
-/// The first action of the cheapest walk to a view of an undetermined cell, if there is such a walk.
-pub fn next_action(possible: &Grid<Contents>, from: Pose) -> Option<Action> {
-    let reveals = |pose| rules::sight(possible, pose).any(|cell| possible[cell].single().is_none());
+/// The first action of the cheapest walk to a view of a `wanted` undetermined cell, if there is one.
+pub fn next_action(possible: &Grid<Contents>, from: Pose, wanted: impl Fn(Cell) -> bool) -> Option<Action> {
+    let reveals = |pose| rules::sight(possible, pose).any(|cell| possible[cell].single().is_none() && wanted(cell));
     let successors = |pose: Pose| {
         let reachable = Action::WALKING.map(|action| action.steer(pose)).into_iter();
         reachable

@@ -27,6 +27,16 @@ pub enum Observation {
     Watched(Cell, usize),
 }
 
+impl Observation {
+    /// The cell that was seen, or that he stood on.
+    pub fn place(self) -> Cell {
+        match self {
+            Self::Started => START.cell,
+            Self::Saw(cell, _) | Self::Heard(cell, _) | Self::Watched(cell, _) => cell,
+        }
+    }
+}
+
 /// "This cell holds one of these contents."
 pub type Test = (Cell, Contents);
 

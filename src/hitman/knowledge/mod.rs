@@ -5,7 +5,9 @@
 
 mod clue;
 mod encoding;
+mod odds;
 mod promise;
+mod proof;
 mod totals;
 
 use std::io::{self, Write};
@@ -21,8 +23,13 @@ use self::{
     encoding::Encoding,
     totals::{Component, Tally},
 };
-pub use self::{clue::Observation, totals::Totals};
-use super::{Contents, Error};
+pub use self::{
+    clue::Observation,
+    odds::{Chances, Odds},
+    proof::{Premise, Proof},
+    totals::Totals,
+};
+use super::{Content, Contents, Error};
 use crate::{
     grid::{Cell, Grid},
     sat::{self, KnowledgeBase, Lit},
@@ -55,6 +62,11 @@ pub struct Knowledge {
     pool: IndexSet<Cell, FxBuildHasher>,
     /// The people in the determined cells.
     placed: Tally,
+    /// The number of determined cells with each content.
+    census: [usize; Content::COUNT],
+    /// The sums of their coordinates.
+    moment: (i64, i64),
+    revision: usize,
 }
 
 impl Knowledge {
@@ -70,6 +82,9 @@ impl Knowledge {
             clues: Vec::new(),
             frontier: IndexSet::default(),
             placed: Tally::default(),
+            census: [0; Content::COUNT],
+            moment: (0, 0),
+            revision: 0,
         }
     }
 
@@ -82,6 +97,18 @@ impl Knowledge {
     pub fn undetermined(&self) -> usize {
         let pool_is_open = self.pool.last().is_some_and(|&cell| self.possible()[cell].single().is_none());
         self.frontier.len() + if pool_is_open { self.pool.len() } else { 0 }
+    }
+
+    /// The mean of the undetermined cells.
+    pub(super) fn middle_of_the_unknown(&self) -> (f32, f32) {
+        let (grid, cells) = (self.possible(), self.undetermined().max(1) as f32);
+        let mean = |side: usize, determined: i64| ((grid.area() * (side - 1) / 2) as i64 - determined) as f32 / cells;
+        (mean(grid.width(), self.moment.0), mean(grid.height(), self.moment.1))
+    }
+
+    /// The number of steps that brought something new.
+    pub fn revision(&self) -> usize {
+        self.revision
     }
 
     /// The size of the formula and the solver's work.
@@ -124,6 +151,7 @@ impl Knowledge {
             return Ok(Vec::new());
         }
 
+        self.revision += 1;
         for (cell, contents) in self.deduce(&changed)? {
             before.entry(cell).or_insert(self.possible()[cell]);
             self.encoding.restrict(cell, contents);
@@ -212,11 +240,13 @@ impl Knowledge {
             !clue.is_spent()
         });
         self.frontier.retain(|&cell| {
-            let determined = possible[cell].single().is_some();
-            if determined {
+            let determined = possible[cell].single();
+            if let Some(content) = determined {
+                self.census[content.index()] += 1;
+                self.moment = (self.moment.0 + i64::from(cell.x), self.moment.1 + i64::from(cell.y));
                 self.placed = self.placed.add([possible[cell]].into_iter());
             }
-            !determined
+            determined.is_none()
         });
     }
 

@@ -1,7 +1,7 @@
 //! The course's promise of one target, one suit and one wire.
 //!
 //! Real maps break it, and nothing need show that before the last cell is seen. So it is only
-//! ever assumed: it makes guesses better, and never makes a cell certain.
+//! ever assumed: what follows from it is presumed, and never certain.
 
 use itertools::Itertools;
 
@@ -12,6 +12,13 @@ use crate::{
 };
 
 impl Knowledge {
+    /// Whether no item has been seen twice, and the undetermined cells could hold those not seen.
+    pub fn promise_is_credible(&self) -> bool {
+        let counts = Content::ITEMS.map(|item| self.census[item.index()]);
+        counts.iter().all(|&count| count <= 1)
+            && counts.iter().filter(|&&count| count == 0).count() < self.undetermined()
+    }
+
     /// What each cell may hold if the map has one of each item. The promise is dropped for an
     /// item that was seen twice, or that fits nowhere.
     ///

@@ -8,8 +8,8 @@ use crate::{
     grid::{Pose, astar},
     hitman::{
         Action::{self, KillTarget, PutOnSuit, TakeSuit, TakeWeapon},
-        Contents, Map, Phase, Referee,
-        rules::{self, START, Scene},
+        Contents, Referee,
+        rules::{self, Feat, START, Scene},
     },
     strips::Plan,
 };
@@ -21,12 +21,12 @@ const ORDERS: [&[Action]; 4] = [
     &[TakeWeapon, KillTarget, TakeSuit, PutOnSuit],
 ];
 
-/// A plan, if the mission is possible at all.
-pub fn plan(map: &Map) -> Option<Plan<Action>> {
+/// A plan from where `start` has got to, if the mission is possible at all.
+pub fn plan(start: &Referee) -> Option<Plan<Action>> {
     let run = |order: &[Action]| {
-        let mut referee = Referee::new(map, Phase::Mission);
+        let mut referee = start.clone();
         let mut actions = Vec::new();
-        for errand in order.iter().copied().map(Some).chain([None]) {
+        for errand in order.iter().copied().filter(|&errand| !is_done(start, errand)).map(Some).chain([None]) {
             for action in way_to(&referee, errand)?.into_iter().chain(errand) {
                 let guard_ahead = action == Action::Move && referee.holds(referee.pose().ahead(1), Contents::GUARD);
                 for action in guard_ahead.then_some(Action::NeutralizeGuard).into_iter().chain([action]) {
@@ -35,9 +35,18 @@ pub fn plan(map: &Map) -> Option<Plan<Action>> {
                 }
             }
         }
-        Some(Plan { actions, cost: referee.penalties() })
+        Some(Plan { actions, cost: referee.penalties() - start.penalties() })
     };
     ORDERS.into_iter().filter_map(run).min_by_key(|plan| plan.cost)
+}
+
+fn is_done(referee: &Referee, errand: Action) -> bool {
+    referee.has(match errand {
+        TakeWeapon => Feat::HasWeapon,
+        TakeSuit => Feat::HasSuit,
+        PutOnSuit => Feat::SuitOn,
+        _ => Feat::TargetDown,
+    })
 }
 
 /// The walk to where `errand` is cheapest to do, or home for `None`. It may go through guards.

@@ -64,9 +64,18 @@ pub struct MissionPlan {
 ///
 /// Says why, if no plan exists.
 pub fn plan_mission(map: &Map, max_states: usize) -> Result<MissionPlan, Impossible> {
+    plan_from(map, &Referee::new(map, Phase::Mission), max_states)
+}
+
+/// A good next action for a mission on `map` that `referee` is refereeing, if it can still be done.
+pub fn advise(map: &Map, referee: &Referee) -> Option<Action> {
+    plan_from(map, referee, DEFAULT_MAX_STATES / 8).ok()?.steps.first().map(|step| step.action)
+}
+
+fn plan_from(map: &Map, start: &Referee, max_states: usize) -> Result<MissionPlan, Impossible> {
     let reachable = reach::reachable(map.grid());
     reach::check(map.grid(), &reachable)?;
-    let task = MissionTask::new(map);
+    let task = MissionTask::resuming(map, start);
     let mut planner = Planner::new(&task);
     let mut heuristic = Heuristic::new(Relaxation { map: map.grid(), reachable: &reachable });
 
@@ -75,7 +84,7 @@ pub fn plan_mission(map: &Map, max_states: usize) -> Result<MissionPlan, Impossi
         heuristic.sharpen(rounds.min(MAX_PRICING / area));
         let limit = states_a_cell.saturating_mul(area).min(max_states);
         if let Outcome::Found(plan) = planner.search(|state| heuristic.estimate(state), limit) {
-            return Ok(replay(map, &plan, true, planner.states_reached()));
+            return Ok(replay(start, &plan, true, planner.states_reached()));
         }
     }
 
@@ -88,18 +97,21 @@ pub fn plan_mission(map: &Map, max_states: usize) -> Result<MissionPlan, Impossi
         *visits.entry(place.collect()).and_modify(|visits| *visits += 1).or_insert(1) <= MAX_VISITS
     };
     let narrow = planner.search_within(seldom_visited, |state| heuristic.estimate(state), max_states / 8);
-    let plans = [inflated, narrow].into_iter().filter_map(Outcome::plan).chain(errands::plan(map));
+    let plans = [inflated, narrow].into_iter().filter_map(Outcome::plan).chain(errands::plan(start));
     let plan = plans.min_by_key(|plan| plan.cost);
-    Ok(replay(map, &plan.expect("the wire and the target are within reach"), false, planner.states_reached()))
+    Ok(replay(start, &plan.expect("the wire and the target are within reach"), false, planner.states_reached()))
 }
 
-fn replay(map: &Map, plan: &Plan<Action>, optimal: bool, states: usize) -> MissionPlan {
-    let mut referee = Referee::new(map, Phase::Mission);
+fn replay(start: &Referee, plan: &Plan<Action>, optimal: bool, states: usize) -> MissionPlan {
+    let mut referee = start.clone();
     let mut play = |action| {
         let cost = referee.act(action).expect("phase 2 allows every action");
         PlanStep { action, pose: referee.pose(), cost }
     };
     let steps = plan.actions.iter().map(|&action| play(action)).collect();
-    assert!(referee.mission_accomplished() && referee.penalties() == plan.cost, "the referee disagrees with the plan");
+    assert!(
+        referee.mission_accomplished() && referee.penalties() == start.penalties() + plan.cost,
+        "the referee disagrees with the plan"
+    );
     MissionPlan { steps, penalties: plan.cost, optimal, states }
 }

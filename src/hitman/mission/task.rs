@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use crate::{
     grid::{Cell, Direction, Grid, Pose},
     hitman::{
-        Action, Content, Contents, Map,
+        Action, Content, Contents, Map, Phase, Referee,
         rules::{self, Effect, Feat, START, Scene},
     },
     strips::{Fact, Operator, State, Task},
@@ -37,12 +37,29 @@ pub(super) enum Atom {
 /// Phase 2 on one map, for a STRIPS planner.
 pub struct MissionTask<'a> {
     map: &'a Grid<Content>,
+    initial: State,
 }
 
 impl<'a> MissionTask<'a> {
     /// The mission on `map`.
     pub fn new(map: &'a Map) -> Self {
-        Self { map: map.grid() }
+        Self::resuming(map, &Referee::new(map, Phase::Mission))
+    }
+
+    /// The rest of the mission on `map`, from where `referee` has got to.
+    pub fn resuming(map: &'a Map, referee: &Referee) -> Self {
+        let (map, pose) = (map.grid(), referee.pose());
+        let feats = FEATS.into_iter().filter(|feat| referee.has(feat.0)).map(|feat| Atom::Achieved(feat.0));
+        let gone = map.cells().filter(|&cell| referee.world()[cell] != map[cell]).map(Atom::Gone);
+        Self {
+            map,
+            initial: [Atom::At(pose.cell), Atom::Facing(pose.facing)]
+                .into_iter()
+                .chain(feats)
+                .chain(gone)
+                .map(fact)
+                .collect(),
+        }
     }
 
     /// Each situation, beyond what is `assumed`, in which `action` has a different effect.
@@ -112,7 +129,7 @@ impl Task for MissionTask<'_> {
     type Action = Action;
 
     fn initial(&self) -> State {
-        [Atom::At(START.cell), Atom::Facing(START.facing)].into_iter().map(fact).collect()
+        self.initial.clone()
     }
 
     fn goal(&self) -> Vec<Fact> {

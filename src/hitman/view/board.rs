@@ -19,7 +19,8 @@ pub struct Board {
 }
 
 /// What the marks of [`Board::known`] mean.
-pub const LEGEND: &str = "G guard, C civilian, T target, S suit, W wire, ███ wall; *deduced before any look, ?guessed";
+pub const LEGEND: &str = "G guard, C civilian, T target, S suit, W wire, ███ wall\n\
+    * deduced before any look, ~ presumed because there is one of each item, ? guessed";
 
 fn glyph(content: Content) -> (String, Style) {
     match content {
@@ -64,8 +65,10 @@ impl Board {
 
     /// Shows guesses in place of undetermined cells.
     #[must_use]
-    pub fn with_guesses(mut self, guesses: &[(Cell, Content)]) -> Self {
-        guesses.iter().for_each(|&(cell, content)| self.cells[cell] = marked('?', glyph(content)));
+    pub fn with_guesses(mut self, guesses: &[(Cell, Content)], presumed: &[Cell]) -> Self {
+        guesses.iter().for_each(|&(cell, content)| {
+            self.cells[cell] = marked(if presumed.contains(&cell) { '~' } else { '?' }, glyph(content))
+        });
         self
     }
 

@@ -1,6 +1,7 @@
 //! Views of a record as text. They hold ANSI colours, for `anstream` to keep or strip.
 
 mod board;
+mod proof;
 mod trace;
 
 use anstyle::Style;
@@ -8,6 +9,7 @@ use itertools::Itertools;
 
 pub use self::{
     board::Board,
+    proof::{explanation, sentence},
     trace::{tell, trace},
 };
 use super::{
@@ -36,7 +38,9 @@ pub fn report(record: &Record) -> String {
 fn exploration(map: &Map, phase: &Exploration) -> String {
     let mut known = Recollection::new(map.grid().width(), map.grid().height());
     phase.steps.iter().for_each(|step| known.add(step));
-    let board = Board::known(&known).with_guesses(&phase.guesses).with_route(phase.steps.iter().map(|step| step.pose));
+    let board = Board::known(&known)
+        .with_guesses(&phase.guesses, &phase.presumed)
+        .with_route(phase.steps.iter().map(|step| step.pose));
     let by = |source| known.sources.values().iter().filter(|&&known| known == Some(source)).count();
     let deduced_about = |contents: Contents| {
         let news = phase.steps.iter().flat_map(|step| &step.deduced);
@@ -44,7 +48,8 @@ fn exploration(map: &Map, phase: &Exploration) -> String {
     };
     format!(
         "\n{HEADING}Phase 1: score {}{HEADING:#} ({} of {} cells right, {} penalties in {})\n\n{board}\n{}\n\
-         Cells: {} seen, {} deduced, {} guessed. Before any look he had located {} and ruled people out of {}.\n\
+         Cells: {} seen, {} deduced, {} presumed, {} guessed.\n\
+         Before any look he had located {} and ruled people out of {}.\n\
          SAT: {} variables, {} clauses, {}.\n",
         phase.score,
         phase.right,
@@ -54,7 +59,8 @@ fn exploration(map: &Map, phase: &Exploration) -> String {
         board::LEGEND,
         by(Source::Seen),
         by(Source::Deduced),
-        phase.guesses.len(),
+        phase.presumed.len(),
+        phase.guesses.len() - phase.presumed.len(),
         counted(deduced_about(Contents::PERSON), "person", "people"),
         counted(deduced_about(!Contents::PERSON), "cell", "cells"),
         phase.sat.variables,

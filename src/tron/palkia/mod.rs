@@ -11,7 +11,7 @@ use itertools::Itertools;
 
 use super::{Decision, Encoding, Error, MOVE, Move, Player, Reason, Situation, Turn, measures, shipped};
 use crate::{
-    asp::{Sandbox, Signature, Source, Term},
+    asp::{Sandbox, Signature, Term},
     grid::{Cell, astar},
 };
 
@@ -90,14 +90,9 @@ impl Palkia {
         })
     }
 
-    /// Replaces one chooser.
-    ///
-    /// # Errors
-    ///
-    /// Says what is wrong with the encoding, and where.
-    pub fn swap(&mut self, module: Module, source: Source, sandbox: Option<&Sandbox>) -> Result<(), Error> {
-        self.modules[module as usize] = Encoding::new(source, module.output(), sandbox)?;
-        Ok(())
+    /// Replaces one chooser by an encoding that was made for its [`output`](Module::output).
+    pub fn swap(&mut self, module: Module, encoding: Encoding) {
+        self.modules[module as usize] = encoding;
     }
 
     fn why_fill(&self, situation: &Situation) -> Option<&'static str> {
@@ -208,6 +203,7 @@ impl Palkia {
 
 impl Player for Palkia {
     fn new_game(&mut self) {
+        self.modules.iter_mut().for_each(Player::new_game);
         (self.moves_made, self.target, self.plan) = (0, None, Plan::None);
     }
 

@@ -2,6 +2,8 @@
 //!
 //! This is the only part of the crate that prints, and it is not part of the library's interface.
 
+pub mod arena;
+
 use std::{
     fmt::Display,
     io::{self, IsTerminal, Write},
@@ -18,6 +20,7 @@ use crossterm::{
     execute, queue, terminal,
 };
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use itertools::Itertools;
 use serde::Serialize;
 
 /// The exit status for a question that has no solution.
@@ -69,6 +72,18 @@ pub fn save(path: &Path, force: bool, write: impl FnOnce(&mut dyn Write) -> io::
 pub fn check_free(path: &Path, force: bool) -> anyhow::Result<()> {
     anyhow::ensure!(force || !path.exists(), "{} exists; pass --force to replace it", path.display());
     Ok(())
+}
+
+/// Lines up `rows` under `headings`: the first and last columns to the left, the rest to the right.
+pub fn table(headings: &[&str], rows: &[Vec<String>]) -> String {
+    let headings: Vec<String> = headings.iter().map(ToString::to_string).collect();
+    let lines = || [&headings].into_iter().chain(rows);
+    let widths: Vec<usize> =
+        (0..headings.len()).map(|i| lines().map(|line| line[i].chars().count()).max().unwrap_or(0)).collect();
+    let cell = |(i, (text, &width)): (usize, (&String, &usize))| {
+        if i == 0 || i == widths.len() - 1 { format!("{text:width$}") } else { format!("{text:>width$}") }
+    };
+    lines().map(|line| line.iter().zip(&widths).enumerate().map(cell).join("  ").trim_end().to_owned() + "\n").collect()
 }
 
 /// A bar on standard error that is drawn only on a terminal, and clears itself.

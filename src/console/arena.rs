@@ -1,0 +1,125 @@
+//! The options and the output that every game's `arena` and `merge` share.
+
+use std::{num::NonZeroUsize, path::PathBuf, thread};
+
+use anyhow::Result;
+use clap::Args;
+use itertools::Itertools;
+
+use crate::{
+    arena::{Contest, Results, Row, Shard, Sprt, Standings, Tournament},
+    text::plain,
+};
+
+#[derive(Args)]
+#[command(next_help_heading = "The tournament")]
+pub struct ArenaArgs {
+    /// Games for each pair of players; each start is played from every seat [default: 100, or 20000 with --sprt]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    games: Option<u64>,
+    /// Games to play at once [default: one for each core]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Append each result to this JSON Lines file, and resume from what it holds
+    #[arg(long, value_name = "FILE")]
+    results: Option<PathBuf>,
+    /// Play only part K of N; join the parts' files with `merge`
+    #[arg(long, value_name = "K/N", requires = "results", conflicts_with = "sprt")]
+    shard: Option<Shard>,
+    /// Stop once it is clear whether the first player is this many Elo stronger [default: 30]
+    #[arg(long, value_name = "ELO", num_args = 0..=1, default_missing_value = "30", require_equals = true, value_parser = clap::value_parser!(u16).range(1..))]
+    sprt: Option<u16>,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Args)]
+pub struct MergeArgs {
+    /// Results files of one tournament
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Also write them as one results file
+    #[arg(long, value_name = "FILE")]
+    results: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Args)]
+struct Output {
+    /// Print the table as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl ArenaArgs {
+    pub fn run(&self, contest: &impl Contest) -> Result<()> {
+        let sprt = self.sprt.map(|elo| Sprt { elo: elo.into() });
+        let tournament = Tournament {
+            games: self.games.unwrap_or(if sprt.is_some() { 20_000 } else { 100 }),
+            jobs: self.jobs.map_or_else(thread::available_parallelism, Ok)?,
+            shard: self.shard.unwrap_or(Shard::WHOLE),
+            log: self.results.clone(),
+            sprt,
+        };
+        let bar = super::progress(0, "games");
+        let results = tournament.run(contest, |done, total| {
+            bar.set_length(total as u64);
+            bar.set_position(done as u64);
+        })?;
+        bar.finish_and_clear();
+        self.output.show(&Standings::new(&results, sprt))
+    }
+}
+
+impl MergeArgs {
+    pub fn run(&self) -> Result<()> {
+        let results = Results::merge(&self.files)?;
+        self.results.iter().try_for_each(|path| super::save(path, false, |out| results.write(out)))?;
+        self.output.show(&Standings::new(&results, None))
+    }
+}
+
+impl Output {
+    fn show(&self, standings: &Standings) -> Result<()> {
+        Ok(if self.json { super::show_json(standings) } else { super::show(report(standings)) }?)
+    }
+}
+
+fn report(Standings { game, games, rows, sprt }: &Standings) -> String {
+    let line = |row: &Row| {
+        let elo = if row.elo_margin == 0.0 { "0".into() } else { format!("{:+.0} ± {:.0}", row.elo, row.elo_margin) };
+        let counts = [row.wins, row.draws, row.losses].map(|count| count.to_string());
+        let forfeits = row
+            .first_forfeit
+            .as_ref()
+            .map_or("0".into(), |why| format!("{}, first: {}", row.forfeits, plain(why.lines().next().unwrap_or(why))));
+        [plain(&row.player)]
+            .into_iter()
+            .chain(counts)
+            .chain([elo, format!("{:.2}", row.ms_a_move), format!("{:.1}", row.slowest_ms), forfeits])
+            .collect()
+    };
+    let lines = rows.iter().sorted_by(|a, b| b.elo.total_cmp(&a.elo)).map(line).collect_vec();
+    let table =
+        super::table(&["player", "wins", "draws", "losses", "Elo (95%)", "ms a move", "slowest", "forfeits"], &lines);
+    let [first, last] = [&rows[0], &rows[rows.len() - 1]].map(|row| plain(&row.player));
+    let verdict = match (sprt, &rows[..]) {
+        (Some(test), _) => format!(
+            "Sequential test: {} (log-likelihood ratio {:.2}, bounds ±{:.2}).",
+            match test.accepted {
+                Some(true) => format!("{first} is stronger than {last}"),
+                Some(false) => format!("{first} is not {} Elo stronger than {last}", test.elo),
+                None => "undecided".into(),
+            },
+            test.llr,
+            test.bound,
+        ),
+        (None, [row, _]) if row.elo.abs() > row.elo_margin => {
+            format!("{first} is {} than {last}.", if row.elo > 0.0 { "stronger" } else { "weaker" })
+        }
+        (None, [_, _]) => "Too close to call: play more --games, or use --sprt.".into(),
+        (None, _) => format!("Elo is counted from {last}."),
+    };
+    format!("{games} games of {}\n\n{table}\n{verdict}\n", plain(game))
+}

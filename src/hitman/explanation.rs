@@ -1,0 +1,59 @@
+//! The answer to "what does he know of this cell, and why?"
+
+use serde::{Deserialize, Serialize};
+
+use super::{Content, Contents, Error, Explorer, Map, Proof, Step};
+use crate::grid::Cell;
+
+/// What is known of one cell after one step.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Explanation {
+    /// The step.
+    pub step: usize,
+    /// The proof of all that is certain about the cell, from the earliest step that has one.
+    pub proof: Proof,
+    /// For an undetermined cell, a proof of more if the map has one target, one suit and one wire.
+    pub presumption: Option<Proof>,
+    /// For an undetermined cell, the estimated chance of each content, the likeliest first.
+    pub odds: Vec<(Content, f32)>,
+    /// For an undetermined cell, two maps that fit all the observations and differ in it.
+    pub worlds: Vec<Map>,
+}
+
+impl Explorer {
+    /// Explains what is known of `cell` now.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the cell is off the map, or if an external solver fails.
+    pub fn explain(&mut self, cell: Cell) -> Result<Explanation, Error> {
+        let (step, possible) = (self.steps().len() - 1, self.knowledge().possible());
+        let corner = Cell::new(possible.width() as i32 - 1, possible.height() as i32 - 1);
+        let off_map = || Error::Protocol(format!("{cell} is off the map, which goes from (0,0) to {corner}"));
+        let claim = *possible.get(cell).ok_or_else(off_map)?;
+        let settles = |step: &Step| {
+            step.saw.iter().any(|saw| saw.0 == cell)
+                || step.deduced.iter().any(|news| (news.cell, news.after) == (cell, claim))
+        };
+        let earliest = self.steps().iter().position(settles).unwrap_or(step);
+        let proof =
+            self.knowledge().prove(cell, claim, earliest, false)?.expect("what is known follows from the observations");
+        let mut explanation = Explanation { step, proof, presumption: None, odds: Vec::new(), worlds: Vec::new() };
+        if claim.single().is_some() {
+            return Ok(explanation);
+        }
+
+        let chances = self.knowledge().odds().at(cell);
+        explanation.odds = claim.iter().map(|content| (content, chances.of(content.alone()))).collect();
+        explanation.odds.sort_by(|a, b| b.1.total_cmp(&a.1));
+        for &(content, _) in &explanation.odds[..2] {
+            let world = self.knowledge_mut().world_with(cell, content.alone())?;
+            explanation.worlds.extend(world.and_then(|world| Map::new(world).ok()));
+        }
+        let items = Content::ITEMS.into_iter().fold(Contents::NONE, |set, item| set | item.alone());
+        if let Some(content) = (claim & !items).single() {
+            explanation.presumption = self.knowledge().prove(cell, content.alone(), step, true)?;
+        }
+        Ok(explanation)
+    }
+}

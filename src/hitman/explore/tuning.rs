@@ -1,0 +1,31 @@
+//! The planner's constants, fitted by simultaneous perturbation on generated maps.
+//!
+//! A plan ignores that he will adapt as he learns. These make up for that, so several of them are
+//! far from what the odds alone would suggest. A pair is for cells next to him and far from him.
+
+/// The weight of the near value of a pair falls by this factor with each step away.
+pub const NEARNESS: f32 = 0.23;
+/// How much the mere chance of a watching guard counts.
+pub const HEED: [f32; 2] = [1.0, 0.62];
+/// The same for turning, as a share of that: by then he knows, and can go on instead.
+pub const TURNING_HEED: f32 = 0.6;
+/// The cost of having to go round a cell that turns out to be blocked.
+pub const DETOUR: [f32; 2] = [0.72, 4.2];
+/// The odds of a wall are multiplied by this.
+pub const WALL_OPTIMISM: f32 = 0.38;
+/// The chance that he can stand on a viewpoint is raised to this power.
+pub const FOOTING: f32 = 0.3;
+/// The chance that he can see through a cell is raised to this power.
+pub const HAZE: f32 = 4.0;
+/// A cell that the walk misses with chance `m` costs `STAKE * m * (1 + DOUBT * m)`.
+pub const STAKE: f32 = 0.96;
+pub const DOUBT: f32 = 0.9;
+/// The reward for seeing an ordinary cell at once.
+pub const URGENCY: f32 = 0.36;
+/// The logarithm of that rises by these for a cell that is near, outlying, has few unseen
+/// neighbours, and has few unseen cells within two steps.
+pub const URGENCY_TRAITS: [f32; 4] = [0.55, 2.25, 0.46, -0.09];
+/// The reward falls by this factor with each action.
+pub const PATIENCE: f32 = 0.86;
+/// The annealing's temperature at its start and its end, in penalties.
+pub const TEMPERATURE: [f32; 2] = [1.65, 0.3];

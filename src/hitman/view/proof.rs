@@ -1,0 +1,68 @@
+//! Proofs in plain sentences.
+
+use itertools::Itertools;
+
+use super::{Board, trace::people_heard};
+use crate::{
+    hitman::{Contents, Explanation, Observation, Premise, Proof},
+    text::counted,
+};
+
+/// One premise as a sentence.
+pub fn sentence(premise: &Premise) -> String {
+    match *premise {
+        Premise::Observed { step, observation } => match observation {
+            Observation::Started => "he started on (0,0), so it holds no wall and no guard".into(),
+            Observation::Saw(cell, content) => format!("at step {step} he saw that {cell} is {content}"),
+            Observation::Heard(cell, people) => format!("at step {step} he heard {} from {cell}", people_heard(people)),
+            Observation::Watched(cell, 0) => {
+                format!("at step {step} his penalties showed that no guard sees him on {cell}")
+            }
+            Observation::Watched(cell, guards) => {
+                format!(
+                    "at step {step} his penalties showed that {} him on {cell}",
+                    counted(guards, "guard sees", "guards see")
+                )
+            }
+        },
+        Premise::Total { kind, total, seen } => {
+            let held = match kind {
+                Contents::GUARD => format!("the map holds {}", counted(total, "guard", "guards")),
+                Contents::CIVILIAN => format!("the map holds {}", counted(total, "civilian", "civilians")),
+                item => format!("the course promises that just one cell is {item}"),
+            };
+            format!("{held} and he had seen {seen}, which leaves {} for the cells that he had not seen", total - seen)
+        }
+    }
+}
+
+fn reasons(proof: &Proof) -> String {
+    proof.premises.iter().map(|premise| format!("  - {}\n", sentence(premise))).join("")
+}
+
+/// What is known of a cell and why; and if it is undetermined, its odds and two maps that both fit.
+pub fn explanation(Explanation { step, proof, presumption, odds, worlds }: &Explanation) -> String {
+    let cell = proof.cell;
+    let mut text = match proof.claim {
+        Contents::ANY => format!("After step {step}, nothing is known of {cell}.\n"),
+        claim => format!("After step {step}, he knows that {cell} is {claim}, because\n{}", reasons(proof)),
+    };
+    if proof.premises.len() > 1 {
+        text += "Without any one of these, it would not follow.\n";
+    }
+    if let Some(proof) = presumption {
+        text += &format!("\nHe presumes that it is {}, because\n{}", proof.claim, reasons(proof));
+    }
+    if !odds.is_empty() {
+        text += "\nIt is undetermined. The estimated odds are\n";
+        text.extend(odds.iter().map(|(content, chance)| format!("  {:5.1}%  {content}\n", 100.0 * chance)));
+    }
+    for world in worlds {
+        text += &format!(
+            "\nThis map fits all that he has observed, and in it {cell} is {}:\n\n{}",
+            world.grid()[cell],
+            Board::new(world.grid())
+        );
+    }
+    text
+}

@@ -1,0 +1,114 @@
+//! The evaluation of a position in which the players can still meet.
+//!
+//! Both sides flood the board at the same pace, and each gets the cells that it reaches first.
+//! A region is then judged by counts that say how much of it one walk could fill.
+
+use std::cmp::Ordering;
+
+use multiversion::multiversion;
+
+use super::plane::{Plane, Row};
+use crate::grid::Cell;
+
+/// What is counted in each side's region, in the order of [`WEIGHTS`].
+pub const FEATURES: [&str; 7] = [
+    "cells",
+    "edges",
+    "colour imbalance",
+    "cells off dead ends",
+    "2x2 blocks",
+    "cells near the head",
+    "cells behind the front",
+];
+
+/// Log-odds of winning, in thousandths, for each unit by which one side's count exceeds the
+/// other's, before division by the root of the cells in play. `examples/fit_tron.rs` fits them.
+const WEIGHTS: [i32; FEATURES.len()] = [-2582, 1596, 197, -439, -742, -199, 1373];
+
+/// The cells that a side reaches in this many steps are near its head.
+const NEAR: usize = 4;
+/// A dead end is followed back this far.
+const DEAD_END_LENGTH: usize = 3;
+
+/// The two regions, compared.
+#[derive(Clone, Copy, Debug)]
+pub struct Split {
+    /// Ours less theirs, for each of [`FEATURES`].
+    pub lead: [i32; FEATURES.len()],
+    /// The cells of both.
+    pub cells: i32,
+    /// Whether the sides can no longer meet.
+    pub apart: bool,
+}
+
+impl Split {
+    /// What the lead is multiplied by. The same lead is safer when less is left to play for.
+    pub fn scale(&self) -> f32 {
+        ((self.cells + 10) as f32).sqrt().recip()
+    }
+
+    /// About a thousand times the log-odds that we win.
+    pub fn score(&self) -> i32 {
+        (self.lead.iter().zip(WEIGHTS).map(|(lead, weight)| lead * weight).sum::<i32>() as f32 * self.scale()) as i32
+    }
+}
+
+/// Divides the board, less the `filled` cells, between `head` and the `enemies`. `first` says who
+/// gets a cell that both reach at once: `Less` for us, `Greater` for them, `Equal` for neither.
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+avx512vpopcntdq", "x86_64+avx2+popcnt"))]
+pub fn split<W: Row, const L: usize, const K: usize>(
+    free: &Plane<W, L, K>,
+    head: Cell,
+    enemies: &[Cell],
+    first: Ordering,
+) -> Split {
+    let (our_head, their_heads) =
+        (Plane::only(head), enemies.iter().fold(Plane::empty(), |all, &enemy| all.or(Plane::only(enemy))));
+    // Each side's flood goes on through the cells that both reach at once, so these pick them out.
+    let (mut ours, mut theirs, mut open) = (our_head, their_heads, *free);
+    let mut near = 0;
+    for step in 0.. {
+        let before = open;
+        for _ in 0..2 {
+            (ours, theirs) = (ours.or(ours.around().and(open)), theirs.or(theirs.around().and(open)));
+            open = open.without(ours.or(theirs));
+        }
+        if step < NEAR / 2 {
+            near = ours.len() - theirs.len();
+        }
+        if before.without(open).is_empty() {
+            break;
+        }
+    }
+
+    let (ours, theirs) = (ours.and(*free), theirs.and(*free));
+    let (our_reach, their_reach) = (ours.or(our_head).around(), theirs.or(their_heads).around());
+    let apart = ours.and(their_reach).or(theirs.and(our_reach)).is_empty();
+    let regions = [
+        (if first.is_lt() { ours } else { ours.without(theirs) }, our_head, their_reach),
+        (if first.is_gt() { theirs } else { theirs.without(ours) }, their_heads, our_reach),
+    ];
+    let (mut lead, mut cells) = ([0; FEATURES.len()], 0);
+    for ((region, head, front), sign) in regions.into_iter().zip([1, -1]) {
+        let [left, _, up, _] = region.shifted();
+        let (size, across) = (region.len(), region.and(left));
+        let mut core = region;
+        for _ in 0..DEAD_END_LENGTH {
+            let [a, b, c, d] = core.or(head).shifted();
+            core = core.and(a.and(b).or(c.and(d)).or(a.or(b).and(c.or(d))).or(front));
+        }
+        let counts = [
+            size,
+            across.len() + region.and(up).len(),
+            (2 * core.and(Plane::chequered()).len() - core.len()).abs(),
+            core.len(),
+            across.and(across.shifted()[2]).len(),
+            0,
+            region.without(front).len(),
+        ];
+        lead.iter_mut().zip(counts).for_each(|(lead, count)| *lead += sign * count);
+        cells += size;
+    }
+    lead[5] = near;
+    Split { lead, cells, apart }
+}
