@@ -8,6 +8,7 @@ use itertools::Itertools;
 use ludologic::{
     console,
     nim::{Convention, Method, Rules, Take},
+    search::Budget,
     text::read_line,
 };
 
@@ -48,9 +49,9 @@ enum Command {
     Compare {
         #[command(flatten)]
         game: GameArgs,
-        /// Refuse a method that needs more positions than this
-        #[arg(long, value_name = "N", default_value_t = 100_000_000)]
-        max_nodes: u64,
+        /// Refuse a method that takes longer than this
+        #[arg(long, value_name = "SECONDS", default_value_t = 10)]
+        time_limit: u16,
         /// Print JSON
         #[arg(long)]
         json: bool,
@@ -97,7 +98,7 @@ fn run(cli: Cli) -> Result<()> {
             let other = if first == Player::Person { Player::Machine } else { Player::Person };
             play(&game.rules()?, game.piles, [first, second.unwrap_or(other)])
         }
-        Some(Command::Compare { game, max_nodes, json }) => compare(&game.rules()?, &game.piles, max_nodes, json),
+        Some(Command::Compare { game, time_limit, json }) => compare(&game.rules()?, &game.piles, time_limit, json),
     }
 }
 
@@ -149,8 +150,15 @@ fn ask(rules: &Rules, piles: &[u64]) -> Result<Option<Take>> {
     }
 }
 
-fn compare(rules: &Rules, piles: &[u64], max_nodes: u64, json: bool) -> Result<()> {
-    let trials = Method::ALL.map(|method| (method, method.measure(rules, piles, max_nodes)));
+fn compare(rules: &Rules, piles: &[u64], time_limit: u16, json: bool) -> Result<()> {
+    // The quickest goes first: where one search gives up, the slower ones are not even started.
+    let mut trials = Method::ALL.map(|method| (method, None));
+    for (method, trial) in trials.iter_mut().rev() {
+        *trial = method.measure(rules, piles, Budget::Time(Duration::from_secs(time_limit.into())));
+        if trial.is_none() && *method != Method::Theorem {
+            break;
+        }
+    }
     if json {
         return Ok(console::show_json(
             &trials.map(|(method, trial)| serde_json::json!({ "method": method, "result": trial })),
@@ -174,7 +182,7 @@ fn compare(rules: &Rules, piles: &[u64], max_nodes: u64, json: bool) -> Result<(
             name.into(),
             "-".into(),
             "-".into(),
-            format!("refused: it needs more than {max_nodes} nodes, or 2000 sticks"),
+            format!("refused: it needs more than {time_limit} s, or there are over 2000 sticks"),
         ],
     });
     let table = console::table(&["method", "nodes", "time", "the player to move"], &rows.collect_vec());

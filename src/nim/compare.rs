@@ -36,10 +36,10 @@ impl Method {
     /// All of them, the slowest first.
     pub const ALL: [Self; 4] = [Self::Minimax, Self::AlphaBeta, Self::AlphaBetaWithTable, Self::Theorem];
 
-    /// Solves a position, or returns `None` if it takes more than `max_nodes` or the method does not apply.
-    pub fn measure(self, rules: &Rules, piles: &[u64], max_nodes: u64) -> Option<Trial> {
+    /// Solves a position, or returns `None` if it needs more than `budget` or the method does not apply.
+    pub fn measure(self, rules: &Rules, piles: &[u64], budget: Budget) -> Option<Trial> {
         let started = Instant::now();
-        let (mut position, budget) = (Position::new(rules, piles), Budget::Nodes(max_nodes));
+        let mut position = Position::new(rules, piles);
         let (first_player_wins, nodes) = if self == Self::Theorem {
             let applies = rules.takes.is_none() || rules.convention == Convention::Normal;
             (applies.then(|| rules.solve(piles))?.ok()?.first_player_wins, 1)

@@ -53,7 +53,7 @@ impl Meter {
             if self.used() >= 1.0 {
                 return None;
             }
-            self.next_check = self.nodes + 128;
+            self.next_check = if let Budget::Nodes(nodes) = self.budget { nodes } else { self.nodes + 128 };
         }
         Some(())
     }

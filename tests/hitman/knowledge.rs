@@ -4,11 +4,10 @@ use fastrand::Rng;
 use itertools::Itertools;
 use ludologic::{
     grid::{Cell, Direction, Grid},
-    hitman::{Action, Content, Contents, Explorer, Map, Options, Phase, Recipe, Referee, Status},
-    sat::KnowledgeBase,
+    hitman::{Action, Content, Contents, Explorer, Map, Observation, Options, Phase, Recipe, Referee, Status},
 };
 
-use crate::wild_map;
+use crate::{eager::Eager, wild_map};
 
 /// What a status gives away. The flag `is_in_guard_range` adds nothing to the penalties.
 fn statuses(map: &Map, actions: &[Action]) -> impl Iterator<Item = Status> {
@@ -101,49 +100,21 @@ fn laziness_loses_nothing_against_an_eager_encoding() {
         let (guards, civilians) = [(0.12, 0.12), (0.02, 0.2), (0.2, 0.0), (0.05, 0.05)][seed as usize % 4];
         let map =
             Recipe { rows: 7, columns: 8, walls: 0.1, guards, civilians, ..Recipe::default() }.generate(seed).unwrap();
-        let mut kb = KnowledgeBase::new();
-        let vars = map.grid().map(|_| [(); Content::COUNT].map(|()| kb.fresh()));
-        vars.values().iter().for_each(|&cell| kb.exactly(1, cell));
-        let any = |cells: &[Cell], set: Contents| {
-            cells
-                .iter()
-                .filter_map(|&cell| vars.get(cell))
-                .flat_map(|cell| set.iter().map(|content| cell[content.index()]))
-                .collect_vec()
-        };
+        let mut eager = Eager::new(8, 7);
+        eager.observe(Observation::Started);
         for kind in [Contents::GUARD, Contents::CIVILIAN] {
-            kb.exactly(map.count(kind), any(&vars.cells().collect_vec(), kind));
+            eager.count(map.count(kind), kind, map.grid().cells());
         }
-        kb.at_most(0, any(&[Cell::new(0, 0)], Contents::OBSTACLE));
 
         let mut referee = Referee::new(&map, Phase::Exploration);
         let mut explorer = Explorer::new(&referee.status(), Options::default()).unwrap();
         loop {
             let step = explorer.steps().last().unwrap();
-            let here = step.pose.cell;
-            step.saw.iter().for_each(|&(cell, content)| kb.add_clause([vars[cell][content.index()]]));
-            let near = any(&here.square(2).collect_vec(), Contents::PERSON);
-            if step.heard < 5 {
-                kb.exactly(step.heard, near)
-            } else {
-                kb.at_least(5, near)
-            }
-            if let Some(watchers) = step.watchers {
-                let mut ways = Vec::new();
-                for direction in Direction::ALL {
-                    let (near, far) = ([here.towards(direction, 1)], [here.towards(direction, 2)]);
-                    let guard = Content::Guard(direction.opposite()).alone();
-                    ways.extend(any(&near, guard));
-                    ways.extend(
-                        any(&near, Contents::EMPTY).into_iter().zip(any(&far, guard)).map(|(a, b)| kb.and(a, b)),
-                    );
-                }
-                any(&[here], !Contents::CIVILIAN)
-                    .into_iter()
-                    .for_each(|exposed| kb.count_if(exposed, watchers..=watchers, ways.clone()));
-                kb.at_most(usize::from(watchers == 0), any(&[here], Contents::CIVILIAN));
-            }
+            step.saw.iter().for_each(|&(cell, content)| eager.observe(Observation::Saw(cell, content)));
+            eager.observe(Observation::Heard(step.pose.cell, step.heard));
+            step.watchers.iter().for_each(|&guards| eager.observe(Observation::Watched(step.pose.cell, guards)));
             if rng.u8(..8) == 0 {
+                let Eager { kb, vars } = &mut eager;
                 let forced = kb.forced(&[], &vars.values().concat()).unwrap();
                 for (cell, &deduced) in explorer.knowledge().possible().iter() {
                     let expected =
@@ -151,7 +122,7 @@ fn laziness_loses_nothing_against_an_eager_encoding() {
                     assert_eq!(deduced.iter().collect_vec(), expected.collect_vec(), "seed {seed}, {cell}:\n{map}");
                 }
             }
-            let Some(action) = explorer.next_action() else { break };
+            let Some(action) = explorer.next_action().unwrap() else { break };
             referee.act(action).unwrap();
             explorer.observe(action, &referee.status()).unwrap();
         }

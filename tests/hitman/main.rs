@@ -4,11 +4,14 @@
 mod common;
 
 mod cli;
+mod eager;
 mod exploration;
+mod grading;
 mod knowledge;
 mod maps;
 mod mission;
 mod outside;
+mod proofs;
 mod referee;
 
 use fastrand::Rng;

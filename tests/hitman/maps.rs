@@ -1,6 +1,6 @@
 //! Maps as people type and save them.
 
-use ludologic::hitman::{Contents, Layout, Map, Recipe};
+use ludologic::hitman::{Contents, Layout, Map, Options, Recipe};
 
 use crate::common::{Scratch, files, mutations};
 
@@ -101,7 +101,10 @@ fn generated_maps_keep_the_course_promises() {
         let recipe = Recipe { rows: 5, columns: 8, walls: 0.25, guards: 0.1, civilians: 0.05, layout, fair: true };
         let map = recipe.generate(seed).unwrap();
         assert_eq!([Contents::OBSTACLE, Contents::GUARD, Contents::CIVILIAN].map(|kind| map.count(kind)), [14, 4, 2]);
-        assert_eq!(ludologic::hitman::explore(&map, Default::default()).unwrap().guesses, []);
+        assert_eq!(
+            ludologic::hitman::explore(&map, Options { trust_promise: false, ..Options::default() }).unwrap().guesses,
+            []
+        );
         assert!(ludologic::hitman::plan_mission(&map, 100_000).is_ok());
         assert_eq!(recipe.generate(seed).unwrap(), map);
     }

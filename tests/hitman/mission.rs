@@ -68,6 +68,20 @@ fn past_the_limit_a_valid_plan_is_marked_unproven() {
 }
 
 #[test]
+fn hints_finish_a_mission_from_anywhere() {
+    for (map, seed) in
+        (0..20).map(|seed| (crowded(5, 5, seed), seed)).filter(|(map, _)| plan_mission(map, DEFAULT_MAX_STATES).is_ok())
+    {
+        let (mut referee, mut rng) = (Referee::new(&map, Phase::Mission), Rng::with_seed(seed));
+        (0..150).for_each(|_| drop(referee.act(Action::ALL[rng.usize(..9)])));
+        for _ in 0..200 {
+            ludologic::hitman::advise(&map, &referee).into_iter().for_each(|action| drop(referee.act(action)));
+        }
+        assert!(referee.mission_accomplished(), "{map}");
+    }
+}
+
+#[test]
 fn an_impossible_mission_says_why_however_crowded_the_map() {
     assert_eq!(plan_mission(&". T".parse().unwrap(), 1), Err(Impossible::Missing(Content::Wire)));
     let crowd = format!("# # # # # # # T\n# # # # # # # GS\n{}W . . . . . . .", "CN GN CN GN CN GN CN CN\n".repeat(30));

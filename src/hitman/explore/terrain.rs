@@ -132,7 +132,8 @@ impl Terrain {
             let blocked = chance(cell, Contents::OBSTACLE).min(0.95);
             let detour = blend(tuning::DETOUR) * blocked / (1.0 - blocked).sqrt();
             let heed = blend(tuning::HEED);
-            [acting(heed) + detour, acting(heed * tuning::TURNING_HEED)].map(|cost| (cost * UNIT).round() as i16)
+            [acting(heed) + detour, acting(heed * tuning::TURNING_HEED) - tuning::LOOKING_BONUS]
+                .map(|cost| (cost * UNIT).round() as i16)
         };
         let prices = self.floor.iter().map(price).collect_vec();
         let edges = |node: Node| {

@@ -9,6 +9,8 @@ pub const NEARNESS: f32 = 0.23;
 pub const HEED: [f32; 2] = [1.0, 0.62];
 /// The same for turning, as a share of that: by then he knows, and can go on instead.
 pub const TURNING_HEED: f32 = 0.6;
+/// A turn is taken to cost this much less than it does, since it may show something of use.
+pub const LOOKING_BONUS: f32 = 0.05;
 /// The cost of having to go round a cell that turns out to be blocked.
 pub const DETOUR: [f32; 2] = [0.72, 4.2];
 /// The odds of a wall are multiplied by this.

@@ -29,7 +29,7 @@ pub use self::{
     proof::{Premise, Proof},
     totals::Totals,
 };
-use super::{Content, Contents, Error};
+use super::{Content, Contents, Error, rules::START};
 use crate::{
     grid::{Cell, Grid},
     sat::{self, KnowledgeBase, Lit},
@@ -99,9 +99,10 @@ impl Knowledge {
         self.frontier.len() + if pool_is_open { self.pool.len() } else { 0 }
     }
 
-    /// The mean of the undetermined cells.
+    /// The mean of the undetermined cells but the start, whose coordinates add nothing to a sum.
     pub(super) fn middle_of_the_unknown(&self) -> (f32, f32) {
-        let (grid, cells) = (self.possible(), self.undetermined().max(1) as f32);
+        let grid = self.possible();
+        let cells = (self.undetermined() - usize::from(grid[START.cell].single().is_none())).max(1) as f32;
         let mean = |side: usize, determined: i64| ((grid.area() * (side - 1) / 2) as i64 - determined) as f32 / cells;
         (mean(grid.width(), self.moment.0), mean(grid.height(), self.moment.1))
     }

@@ -23,7 +23,7 @@ pub const FEATURES: [&str; 7] = [
 
 /// Log-odds of winning, in thousandths, for each unit by which one side's count exceeds the
 /// other's, before division by the root of the cells in play. `examples/fit_tron.rs` fits them.
-const WEIGHTS: [i32; FEATURES.len()] = [-2582, 1596, 197, -439, -742, -199, 1373];
+const WEIGHTS: [i32; FEATURES.len()] = [-2207, 1960, 16, -720, -915, -181, 797];
 
 /// The cells that a side reaches in this many steps are near its head.
 const NEAR: usize = 4;
