@@ -24,3 +24,4 @@ pub mod strips;
 pub mod text;
 #[cfg(feature = "clingo")]
 pub mod tron;
+pub mod viewer;

@@ -8,7 +8,7 @@ use std::{
 };
 
 /// The largest text file that is read, in bytes.
-pub const MAX_FILE_BYTES: u64 = 16 << 20;
+pub const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// A line and a column, both counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,4 +145,31 @@ pub fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
         return Err(io::Error::new(io::ErrorKind::InvalidData, message));
     }
     Ok((length > 0).then(|| encoding_rs::UTF_8.decode_with_bom_removal(&line).0.trim_end_matches(['\r', '\n']).into()))
+}
+
+/// Parses a record that one of our programs wrote as JSON, if it has this `version`.
+pub(crate) fn parse_record<T: serde::de::DeserializeOwned>(
+    text: &str,
+    kind: &str,
+    version: u32,
+) -> Result<T, InputError> {
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    let fault = |error: serde_json::Error| {
+        let place = Some(Place { line: error.line().max(1), column: error.column().max(1) });
+        let cause = error.to_string();
+        let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |parts| parts.0);
+        InputError {
+            place,
+            ..InputError::new(format!("this is not the whole record of one {kind} game: {}", plain(cause)))
+        }
+    };
+    match serde_json::from_str::<Versioned>(text).map_err(fault)?.version {
+        found if found == version => serde_json::from_str(text).map_err(fault),
+        found => {
+            Err(InputError::new(format!("this record has version {found}, and this program reads version {version}")))
+        }
+    }
 }

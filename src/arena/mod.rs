@@ -7,6 +7,8 @@ mod rating;
 mod run;
 mod standings;
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 pub use self::{
@@ -15,7 +17,7 @@ pub use self::{
     run::{Shard, Tournament},
     standings::{Row, Standings},
 };
-use crate::text::InputError;
+use crate::text::{self, InputError};
 
 /// A game, with its entrants, as the arena sees it.
 pub trait Contest: Sync {
@@ -105,6 +107,54 @@ impl Setup {
         let (first, second) = pairs.nth(game / self.seats).expect("a game of this start");
         let seating = (0..self.seats).map(|seat| if seat == game % self.seats { first } else { second }).collect();
         Fixture { id, seed: self.seed.wrapping_add(start), seating }
+    }
+}
+
+/// Which of the first player's games to keep the records of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Keep {
+    /// Those in which it did not come first
+    Losses,
+    /// Those in which it came first alone
+    Wins,
+    /// Those in which it shared first place
+    Draws,
+    /// Those in which anyone forfeited
+    Forfeits,
+    /// Every one
+    All,
+}
+
+impl Keep {
+    /// Writes `record` into `folder` if the game is wanted. The name tells tournaments apart, so
+    /// the only file that it can replace is an earlier try at the same game.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file cannot be written.
+    pub fn store(
+        self,
+        folder: &Path,
+        setup: &Setup,
+        fixture: &Fixture,
+        outcomes: &[Outcome],
+        record: &impl Serialize,
+    ) -> Result<(), Error> {
+        let Some(seat) = fixture.seating.iter().position(|&player| player == 0) else { return Ok(()) };
+        let (first, winners) = (outcomes[seat].rank == 1, outcomes.iter().filter(|outcome| outcome.rank == 1).count());
+        let wanted = match self {
+            Self::Losses => !first,
+            Self::Wins => first && winners == 1,
+            Self::Draws => first && winners > 1,
+            Self::Forfeits => outcomes.iter().any(|outcome| outcome.forfeit.is_some()),
+            Self::All => true,
+        };
+        let path = folder.join(format!("{}-{:04}.json", &fingerprint(&format!("{setup:?}"))[..8], fixture.id));
+        let write = || {
+            std::fs::create_dir_all(folder)
+                .and_then(|()| text::save(&path, true, |out| Ok(serde_json::to_writer(out, record)?)))
+        };
+        if wanted { write().map_err(|error| InputError::new(error).in_file(&path).into()) } else { Ok(()) }
     }
 }
 

@@ -45,6 +45,11 @@ pub struct Standings {
 }
 
 impl Standings {
+    /// The ratings and the cross-table, as one self-contained HTML file.
+    pub fn page(&self) -> String {
+        crate::viewer::page("Arena", include_str!("page.js"), self)
+    }
+
     /// Adds up `results`.
     pub fn new(results: &Results, sprt: Option<Sprt>) -> Self {
         let names = &results.setup.players;

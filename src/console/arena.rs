@@ -6,6 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use itertools::Itertools;
 
+use super::PageArgs;
 use crate::{
     arena::{Contest, Results, Row, Shard, Sprt, Standings, Tournament},
     text::plain,
@@ -50,6 +51,8 @@ struct Output {
     /// Print the table as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    page: PageArgs,
 }
 
 impl ArenaArgs {
@@ -62,6 +65,7 @@ impl ArenaArgs {
             log: self.results.clone(),
             sprt,
         };
+        self.output.page.check()?;
         let bar = super::progress(0, "games");
         let results = tournament.run(contest, |done, total| {
             bar.set_length(total as u64);
@@ -82,6 +86,7 @@ impl MergeArgs {
 
 impl Output {
     fn show(&self, standings: &Standings) -> Result<()> {
+        self.page.write(|| Ok(standings.page()))?;
         Ok(if self.json { super::show_json(standings) } else { super::show(report(standings)) }?)
     }
 }

@@ -7,7 +7,7 @@ pub mod arena;
 use std::{
     fmt::Display,
     io::{self, IsTerminal, Write},
-    path::Path,
+    path::{Path, PathBuf},
     process::ExitCode,
     thread,
     time::{Duration, Instant},
@@ -72,6 +72,30 @@ pub fn save(path: &Path, force: bool, write: impl FnOnce(&mut dyn Write) -> io::
 pub fn check_free(path: &Path, force: bool) -> anyhow::Result<()> {
     anyhow::ensure!(force || !path.exists(), "{} exists; pass --force to replace it", path.display());
     Ok(())
+}
+
+/// Where to write a page, if anywhere.
+#[derive(clap::Args)]
+pub struct PageArgs {
+    /// Also write it as a page that opens offline
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Replace that file if it exists
+    #[arg(long, requires = "html")]
+    force: bool,
+}
+
+impl PageArgs {
+    /// Fails before the work is done if the page could not be written afterwards.
+    pub fn check(&self) -> anyhow::Result<()> {
+        self.html.iter().try_for_each(|path| check_free(path, self.force))
+    }
+
+    pub fn write(&self, page: impl FnOnce() -> anyhow::Result<String>) -> anyhow::Result<()> {
+        let Some(path) = &self.html else { return Ok(()) };
+        let page = page()?;
+        save(path, self.force, |out| out.write_all(page.as_bytes()))
+    }
 }
 
 /// Lines up `rows` under `headings`: the first and last columns to the left, the rest to the right.

@@ -1,14 +1,17 @@
 //! A whole game against the referee, and the record that text and JSON are views of.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Action, Answer, Content, Error, Explorer, Impossible, Map, MissionPlan, Options, Phase, PlanStep, Referee, Step,
-    rules::CELL_REWARD,
+    Action, Answer, Content, Contents, Error, Evidence, Explorer, Impossible, Map, MissionPlan, Options, Phase,
+    PlanStep, Referee, Step, rules::CELL_REWARD,
 };
 use crate::{
     grid::{Cell, Grid},
     sat::Statistics,
+    text::{self, InputError},
 };
 
 /// The version of the JSON that a [`Record`] is written as.
@@ -36,6 +39,29 @@ impl Record {
     pub fn new(name: impl Into<String>, map: Map) -> Self {
         Self { version: RECORD_VERSION, name: name.into(), map, phase1: None, phase2: None }
     }
+
+    /// Reads a record that was saved as JSON, and checks it against the rules.
+    ///
+    /// # Errors
+    ///
+    /// Fails if it is damaged, or of another version.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, InputError> {
+        text::load(path.as_ref(), |text| {
+            let record: Self = text::parse_record(text, "Hitman", RECORD_VERSION)?;
+            let damaged = |phase| {
+                InputError::new(format!(
+                    "the record is damaged: its phase {phase} does not follow from its map and actions"
+                ))
+            };
+            if record.phase1.as_ref().map_or(record.phase2.is_none(), |phase| !phase.fits(&record.map)) {
+                return Err(damaged(1));
+            }
+            if record.phase2.as_ref().is_some_and(|phase| !phase.fits(&record.map)) {
+                return Err(damaged(2));
+            }
+            Ok(record)
+        })
+    }
 }
 
 /// How phase 1 went.
@@ -53,6 +79,8 @@ pub struct Exploration {
     pub guesses: Vec<(Cell, Content)>,
     /// Those of the guesses that must be right if the map has one target, one suit and one wire.
     pub presumed: Vec<Cell>,
+    /// What he reasoned from.
+    pub evidence: Evidence,
     /// The size of the formula and the solver's work.
     pub sat: Statistics,
     /// Each status, with what followed from it.
@@ -92,6 +120,35 @@ pub fn explore(map: &Map, options: Options) -> Result<Exploration, Error> {
 }
 
 impl Exploration {
+    /// Shows the same statuses to a new explorer, and lets `visit` see it after each.
+    pub(super) fn replay(
+        &self,
+        map: &Map,
+        mut visit: impl FnMut(&Referee, &Explorer) -> Result<(), Error>,
+    ) -> Result<Explorer, Error> {
+        let mut referee = Referee::new(map, Phase::Exploration);
+        let mut explorer = Explorer::new(&referee.status(), Options { evidence: self.evidence, ..Options::default() })?;
+        visit(&referee, &explorer)?;
+        for &action in &self.actions {
+            referee.act(action)?;
+            explorer.observe(action, &referee.status())?;
+            visit(&referee, &explorer)?;
+        }
+        Ok(explorer)
+    }
+
+    fn fits(&self, map: &Map) -> bool {
+        let Ok(explorer) = self.replay(map, |_, _| Ok(())) else { return false };
+        let possible = explorer.knowledge().possible();
+        let guessed = possible.cells().filter(|&cell| possible[cell].single().is_none());
+        let certain = possible.iter().filter_map(|(cell, possible)| Some((cell, possible.single()?)));
+        explorer.steps() == self.steps
+            && self.steps.last().is_some_and(|step| step.penalties == self.penalties)
+            && guessed.eq(self.guesses.iter().map(|guess| guess.0))
+            && self.presumed.len() <= self.guesses.len()
+            && mark(map, certain.chain(self.guesses.iter().copied()), self.penalties) == (self.right, self.score)
+    }
+
     /// Has `explorer` hand in its answer, and marks that against `map`.
     ///
     /// # Errors
@@ -109,6 +166,7 @@ impl Exploration {
             actions: steps.iter().filter_map(|step| step.action).collect(),
             guesses: guessed.into_iter().map(|cell| (cell, answer[cell])).collect(),
             presumed,
+            evidence: explorer.options().evidence,
             sat: explorer.knowledge().statistics(),
             steps,
         })
@@ -130,6 +188,17 @@ pub struct Mission {
     pub states: usize,
     /// The plan, with each action's place and cost.
     pub steps: Vec<PlanStep>,
+}
+
+impl Mission {
+    fn fits(&self, map: &Map) -> bool {
+        let mut referee = Referee::new(map, Phase::Mission);
+        let play =
+            |&action: &Action| referee.act(action).ok().map(|cost| PlanStep { action, pose: referee.pose(), cost });
+        self.actions.iter().map(play).eq(self.steps.iter().copied().map(Some))
+            && self.penalties == referee.mission_accomplished().then(|| referee.penalties())
+            && self.penalties.is_some() != self.impossible.is_some()
+    }
 }
 
 impl From<Result<MissionPlan, Impossible>> for Mission {
@@ -154,7 +223,7 @@ pub enum Source {
 #[derive(Clone, Debug)]
 pub struct Recollection {
     /// What each cell might hold.
-    pub possible: Grid<super::Contents>,
+    pub possible: Grid<Contents>,
     /// How each determined cell came to be so.
     pub sources: Grid<Option<Source>>,
 }
@@ -162,7 +231,7 @@ pub struct Recollection {
 impl Recollection {
     /// Knows nothing of a map of this size.
     pub fn new(width: usize, height: usize) -> Self {
-        Self { possible: Grid::filled(width, height, super::Contents::ANY), sources: Grid::filled(width, height, None) }
+        Self { possible: Grid::filled(width, height, Contents::ANY), sources: Grid::filled(width, height, None) }
     }
 
     /// Adds what was learnt at `step`.

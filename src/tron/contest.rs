@@ -1,11 +1,11 @@
 //! Tron in the arena.
 
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
 use itertools::Itertools;
 
 use super::{Board, Conditions, Entrant, Match, Player, Record, Rules, Seat};
-use crate::arena::{self, Contest, Fixture, Outcome, Setup, fingerprint};
+use crate::arena::{self, Contest, Fixture, Keep, Outcome, Setup, fingerprint};
 
 /// Which board each game is played on.
 #[derive(Clone, Debug)]
@@ -31,6 +31,8 @@ pub struct TronContest {
     pub seed: u64,
     /// What the players are given.
     pub conditions: Conditions,
+    /// Which records to keep, with the first player's reasons, and the folder for them.
+    pub keep: Option<(Keep, PathBuf)>,
 }
 
 impl TronContest {
@@ -84,13 +86,17 @@ impl Contest for TronContest {
         let mut benches = table.iter_mut().map(|copies| copies.iter_mut()).collect_vec();
         let seat = |&entrant: &usize| {
             let player = benches[entrant].next().expect("a copy for each seat").as_mut();
-            Seat { name: self.entrants[entrant].to_string(), player, explain: false }
+            Seat { name: self.entrants[entrant].to_string(), player, explain: entrant == 0 && self.keep.is_some() }
         };
         let seats = fixture.seating.iter().map(seat).collect();
         let record = Match::new(self.rules, self.board(fixture.seed)?, seats, fixture.seed).finish();
         // Other programs are stopped now, or they might think on in the next game's time.
         table.iter_mut().flatten().for_each(|player| player.new_game());
-        Ok((0..self.seats).map(|seat| outcome(&record, seat)).collect())
+        let outcomes = (0..self.seats).map(|seat| outcome(&record, seat)).collect_vec();
+        if let Some((keep, folder)) = &self.keep {
+            keep.store(folder, &self.setup(), fixture, &outcomes, &record)?;
+        }
+        Ok(outcomes)
     }
 }
 

@@ -1,11 +1,16 @@
 //! The game loop, and the record that text and JSON are views of.
 
-use std::time::{Duration, Instant};
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
 
 use fastrand::Rng;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Board, Error, Game, Move, Player, Reason, Rules, Turn};
+use crate::text::{self, InputError};
 
 /// The version of the JSON that a [`Record`] is written as.
 pub const RECORD_VERSION: u32 = 1;
@@ -135,6 +140,40 @@ impl<'a> Match<'a> {
 }
 
 impl Record {
+    /// Reads a record that was saved as JSON, and checks it against the rules.
+    ///
+    /// # Errors
+    ///
+    /// Fails if it is damaged, or of another version.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, InputError> {
+        text::load(path.as_ref(), |text| {
+            let record: Self = text::parse_record(text, "Tron", RECORD_VERSION)?;
+            let damaged = |fault: String| Err(InputError::new(format!("the record is damaged: {fault}")));
+            let mut played = 0;
+            for ((game, _), (_, entries)) in record.replay().tuple_windows() {
+                if !entries
+                    .iter()
+                    .map(|entry| (entry.round, entry.player))
+                    .eq(game.to_move().into_iter().map(|seat| (game.round(), seat + 1)))
+                {
+                    return damaged(format!(
+                        "the moves of round {} are not those of the players in turn",
+                        game.round()
+                    ));
+                }
+                played += entries.len();
+            }
+            let ends_so = |(end, _): (Game, _)| end.to_move().is_empty() && end.ranks() == record.ranks;
+            if played != record.moves.len()
+                || record.players.len() != record.ranks.len()
+                || !record.replay().last().is_some_and(ends_so)
+            {
+                return damaged("its moves do not lead to its result".into());
+            }
+            Ok(record)
+        })
+    }
+
     /// The game at the start and after each step, with the entries that led to it.
     pub fn replay(&self) -> impl Iterator<Item = (Game, &[Entry])> {
         let mut rest = &self.moves[..];

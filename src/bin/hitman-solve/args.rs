@@ -4,6 +4,7 @@ use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use clap::{ArgGroup, Args, Parser, Subcommand};
 use ludologic::{
+    console::PageArgs,
     grid::Cell,
     hitman::{DEFAULT_MAX_STATES, Evidence, Goal, Layout, Options, Recipe, Strategy},
     sat::ExternalSolver,
@@ -15,6 +16,7 @@ Examples:
   hitman-solve maps/6x7.txt                    explore, deduce and win
   hitman-solve maps/6x7.txt --trace            with each observation and what follows
   hitman-solve maps/12x12.txt --watch          animated
+  hitman-solve maps/6x7.txt --html game.html   as a page, with a proof behind each cell
   hitman-solve maps/*.txt --phase 2 --json     only the plans
   hitman-solve maps/6x7.txt --solver cadical   on another SAT solver
   hitman-solve explain maps/6x7.txt 3,2 --step 8
@@ -54,6 +56,13 @@ pub enum Command {
         #[command(flatten)]
         explorer: ExplorerArgs,
     },
+    /// Show a game again from the record that --json printed
+    Replay {
+        /// The record
+        file: PathBuf,
+        #[command(flatten)]
+        show: Show,
+    },
     /// Make a random map
     Generate(Generate),
 }
@@ -66,6 +75,17 @@ pub struct Solve {
     /// Play only this phase
     #[arg(long, value_name = "1|2", value_parser = clap::value_parser!(u8).range(1..=2))]
     pub phase: Option<u8>,
+    #[command(flatten)]
+    pub show: Show,
+    #[command(flatten)]
+    pub explorer: ExplorerArgs,
+    #[command(flatten)]
+    pub planner: PlannerArgs,
+}
+
+/// How to show a game.
+#[derive(Args)]
+pub struct Show {
     /// Tell phase 1 step by step: each observation, then what newly follows
     #[arg(long, conflicts_with = "json")]
     pub trace: bool,
@@ -79,9 +99,7 @@ pub struct Solve {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub explorer: ExplorerArgs,
-    #[command(flatten)]
-    pub planner: PlannerArgs,
+    pub page: PageArgs,
 }
 
 #[derive(Args)]

@@ -14,7 +14,7 @@ use ludologic::{
     strips::Pddl,
 };
 
-use crate::args::{Cli, Command, Export, Solve};
+use crate::args::{Cli, Command, Export, Show, Solve};
 
 const COURSE_MAP: &str = include_str!("../../../maps/6x7.txt");
 
@@ -37,12 +37,15 @@ fn run(cli: Cli) -> Result<u8> {
         Some(Command::Play { map, explorer }) => {
             human::play(&map.map_or_else(|| COURSE_MAP.parse(), Map::load)?, explorer.options())?
         }
+        Some(Command::Replay { file, show: args }) => show(&Record::load(file)?, &args, true)?,
         Some(Command::Generate(args)) => console::show(args.recipe().generate(args.seed)?)?,
     }
     Ok(0)
 }
 
 fn solve(args: &Solve) -> Result<u8> {
+    ensure!(args.maps.len() <= 1 || args.show.page.html.is_none(), "--html takes one map");
+    args.show.page.check()?;
     // All maps are read first, so that a mistake in the last does not waste a long run.
     let mut records = Vec::new();
     for path in &args.maps {
@@ -60,19 +63,13 @@ fn solve(args: &Solve) -> Result<u8> {
         if args.phase != Some(1) {
             record.phase2 = Some(hitman::plan_mission(&record.map, args.planner.max_states).into());
         }
-        if args.watch {
-            console::animate(view::frames(record), args.delay)?;
+        if !args.show.json && number > 0 {
+            console::show("\n")?;
         }
-        if !args.json {
-            let trace = record.phase1.as_ref().filter(|_| args.trace).map(|phase| view::trace(&phase.steps) + "\n");
-            let gap = if number > 0 { "\n" } else { "" };
-            console::show(format_args!("{gap}{}{}", trace.unwrap_or_default(), view::report(record)))?;
-        }
+        show(record, &args.show, args.maps.len() <= 1)?;
     }
-    match &records[..] {
-        [record] if args.json => console::show_json(record)?,
-        _ if args.json => console::show_json(&records)?,
-        _ => {}
+    if args.show.json && records.len() > 1 {
+        console::show_json(&records)?;
     }
 
     let mut status = 0;
@@ -83,6 +80,21 @@ fn solve(args: &Solve) -> Result<u8> {
         }
     }
     Ok(status)
+}
+
+/// The JSON of a game that is not `alone` is left for the caller to put in a list.
+fn show(record: &Record, args: &Show, alone: bool) -> Result<()> {
+    args.page.write(|| Ok(view::page(record)?))?;
+    if args.watch {
+        console::animate(view::frames(record), args.delay)?;
+    }
+    if !args.json {
+        let trace = record.phase1.as_ref().filter(|_| args.trace).map(|phase| view::trace(&phase.steps) + "\n");
+        console::show(trace.unwrap_or_default() + &view::report(record))?;
+    } else if alone {
+        console::show_json(record)?;
+    }
+    Ok(())
 }
 
 /// Explores with a progress bar, to the end or to `last_step`.

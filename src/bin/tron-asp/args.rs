@@ -5,8 +5,12 @@ use std::{path::PathBuf, time::Duration};
 use anyhow::{Result, ensure};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use ludologic::{
+    arena::Keep,
     asp::Sandbox,
-    console::arena::{ArenaArgs, MergeArgs},
+    console::{
+        PageArgs,
+        arena::{ArenaArgs, MergeArgs},
+    },
     search::Budget,
     text::two_sizes,
     tron::{Board, Boards, Conditions, DEFAULT_BUDGET, Entrant, Module, Protocol, Rules, TronContest, find_encoding},
@@ -62,6 +66,12 @@ pub enum Command {
         /// Two or more; with more than two seats, each meets copies of those named after it
         #[arg(value_name = "PLAYER", num_args = 2.., required = true)]
         entrants: Vec<String>,
+        /// Keep the records of these of the first player's games, for `replay`
+        #[arg(long, value_enum, requires = "records")]
+        keep: Option<Keep>,
+        /// The folder for them [default for --keep: losses]
+        #[arg(long, value_name = "FOLDER")]
+        records: Option<PathBuf>,
         #[command(flatten)]
         board: BoardArgs,
         #[command(flatten)]
@@ -69,6 +79,13 @@ pub enum Command {
     },
     /// Join the results files of a tournament's shards, and show their table
     Merge(MergeArgs),
+    /// Show a game again from its record, as --json and the arena write it
+    Replay {
+        /// The record
+        file: PathBuf,
+        #[command(flatten)]
+        show: ShowArgs,
+    },
     /// Check an encoding without a match
     Check {
         /// The encoding
@@ -85,12 +102,21 @@ pub enum Command {
 pub struct GameArgs {
     #[command(flatten)]
     pub hero: HeroArgs,
-    /// For each of its moves, show every option's costs and the level that decided
+    /// Print its facts in this round for the stock clingo, instead of the game [default: 1]
+    #[arg(long, value_name = "ROUND", num_args = 0..=1, default_missing_value = "1", conflicts_with_all = ["json", "watch", "explain", "html"])]
+    pub dump_facts: Option<usize>,
+    #[command(flatten)]
+    pub show: ShowArgs,
+    #[command(flatten)]
+    pub table: TableArgs,
+}
+
+/// How to show a game.
+#[derive(Args)]
+pub struct ShowArgs {
+    /// For each move, show every option's costs and the level that decided
     #[arg(long)]
     pub explain: bool,
-    /// Print its facts in this round for the stock clingo, instead of the game [default: 1]
-    #[arg(long, value_name = "ROUND", num_args = 0..=1, default_missing_value = "1", conflicts_with_all = ["json", "watch", "explain"])]
-    pub dump_facts: Option<usize>,
     /// Animate the game in the terminal
     #[arg(long, conflicts_with = "json")]
     pub watch: bool,
@@ -101,7 +127,7 @@ pub struct GameArgs {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub table: TableArgs,
+    pub page: PageArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -206,7 +232,7 @@ impl BoardArgs {
     }
 
     /// The course's starts never change, so a tournament is by default on the contest's random maps.
-    pub fn contest(&self, entrants: &[String]) -> Result<TronContest> {
+    pub fn contest(&self, entrants: &[String], keep: Option<(Keep, PathBuf)>) -> Result<TronContest> {
         let seats = self.players.map_or(2, usize::from);
         Ok(TronContest {
             entrants: entrants.iter().map(|text| Entrant::parse(text)).collect::<Result<_, _>>()?,
@@ -217,6 +243,7 @@ impl BoardArgs {
                 Boards::Standard(self.size)
             },
             seats,
+            keep,
             seed: self.seed,
             conditions: Conditions { parallel: true, ..self.conditions()? },
         })

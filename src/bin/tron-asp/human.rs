@@ -31,7 +31,7 @@ pub fn play(table: &TableArgs, delay_ms: u64) -> Result<()> {
     // As in the course, a person has the second seat.
     let seat = table.seat(opponents.len() + 1, 1)?;
     let hero = Seat { name: "you".into(), player: &mut keyboard, explain: false };
-    let mut game = crate::start(table, hero, seat, &mut opponents)?;
+    let mut game = crate::start(table, hero, seat, &mut opponents, false)?;
 
     let screen = Screen::open()?;
     let rows = view::draw(game.game()).lines().count() + 2;

@@ -9,12 +9,13 @@ use anyhow::{Context, Result};
 use clap::Parser;
 use itertools::Itertools;
 use ludologic::{
+    arena::Keep,
     asp, console,
     text::counted,
-    tron::{self, Encoding, MOVE, Match, Module, Player, Seat, VOCABULARY, view},
+    tron::{self, Encoding, MOVE, Match, Module, Player, Record, Seat, VOCABULARY, view},
 };
 
-use crate::args::{Cli, Command, GameArgs, TableArgs, sandboxed};
+use crate::args::{Cli, Command, GameArgs, ShowArgs, TableArgs, sandboxed};
 
 fn main() -> ExitCode {
     if asp::serve_if_worker() {
@@ -31,7 +32,10 @@ fn run(cli: Cli) -> Result<()> {
             Ok(tron::run_bot(protocol, player.as_mut(), seed, io::stdin().lock(), io::stdout().lock())?)
         }
         Some(Command::Play { table, delay }) => human::play(&table, delay),
-        Some(Command::Arena { entrants, board, arena }) => arena.run(&board.contest(&entrants)?),
+        Some(Command::Arena { entrants, keep, records, board, arena }) => {
+            arena.run(&board.contest(&entrants, records.map(|folder| (keep.unwrap_or(Keep::Losses), folder)))?)
+        }
+        Some(Command::Replay { file, show: args }) => show(&Record::load(file)?, &args, None),
         Some(Command::Merge(args)) => args.run(),
         Some(Command::Check { file, module }) => check(&file, module),
         Some(Command::Vocabulary) => {
@@ -52,10 +56,11 @@ fn start<'a>(
     hero: Seat<'a>,
     seat: usize,
     opponents: &'a mut [(String, Box<dyn Player>)],
+    explain: bool,
 ) -> Result<Match<'a>> {
     let mut seats = opponents
         .iter_mut()
-        .map(|(name, player)| Seat { name: name.clone(), player: player.as_mut(), explain: false })
+        .map(|(name, player)| Seat { name: name.clone(), player: player.as_mut(), explain })
         .collect_vec();
     seats.insert(seat, hero);
     Ok(Match::new(table.board.rules(), table.board.board(seats.len())?, seats, table.board.seed))
@@ -70,14 +75,19 @@ fn step(game: &mut Match) -> Result<()> {
 }
 
 fn game(args: &GameArgs) -> Result<()> {
+    args.show.page.check()?;
+    let for_page = args.show.page.html.is_some();
     let entrant = args.hero.entrant()?;
     let mut hero = entrant.player(&args.table.board.conditions()?)?;
     let mut opponents = opponents(&args.table)?;
     let players = opponents.len() + 1;
     let seat = args.table.seat(players, fastrand::Rng::with_seed(args.table.board.seed).usize(..players))?;
-    let hero =
-        Seat { name: entrant.to_string(), player: hero.as_mut(), explain: args.explain || args.dump_facts.is_some() };
-    let mut game = start(&args.table, hero, seat, &mut opponents)?;
+    let hero = Seat {
+        name: entrant.to_string(),
+        player: hero.as_mut(),
+        explain: args.show.explain || for_page || args.dump_facts.is_some(),
+    };
+    let mut game = start(&args.table, hero, seat, &mut opponents, for_page)?;
     while !game.game().to_move().is_empty() && args.dump_facts.is_none_or(|round| game.game().round() <= round) {
         step(&mut game)?;
     }
@@ -89,15 +99,21 @@ fn game(args: &GameArgs) -> Result<()> {
             entry.and_then(|entry| Some(view::dump_facts(entry, entry.reason.as_ref()?.consultations.last()?)));
         return Ok(console::show(consulted.with_context(|| format!("{entrant} asked no encoding in round {round}"))?)?);
     }
+    show(record, &args.show, Some(seat))
+}
+
+/// `--explain` is about the player in `seat`, or about all whose reasons are in the record.
+fn show(record: &Record, args: &ShowArgs, seat: Option<usize>) -> Result<()> {
+    args.page.write(|| Ok(view::page(record)))?;
     if args.watch {
         console::animate(view::frames(record), args.delay)?;
     }
     if args.json {
-        console::show_json(record)?;
-    } else {
-        console::show(record.moves.iter().filter_map(view::explain).join("") + &view::report(record))?;
+        return Ok(console::show_json(record)?);
     }
-    Ok(())
+    let explained =
+        record.moves.iter().filter(|entry| args.explain && seat.is_none_or(|seat| entry.player == seat + 1));
+    Ok(console::show(explained.filter_map(view::explain).join("") + &view::report(record))?)
 }
 
 fn check(file: &Path, module: Option<Module>) -> Result<()> {

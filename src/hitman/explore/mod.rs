@@ -42,7 +42,8 @@ pub enum Goal {
 }
 
 /// What the explorer reasons from. Each level adds to the one before.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
 pub enum Evidence {
     /// Only what he sees, with no deduction
     Sight,
@@ -225,6 +226,11 @@ impl Explorer {
             presumed: guessed.iter().copied().filter(|&cell| presumed[cell].single().is_some()).collect(),
             guessed,
         })
+    }
+
+    /// How it explores.
+    pub fn options(&self) -> &Options {
+        &self.options
     }
 
     /// What is known so far.

@@ -1,6 +1,7 @@
 //! Views of a record as text. They hold ANSI colours, for `anstream` to keep or strip.
 
 mod board;
+mod page;
 mod proof;
 mod trace;
 
@@ -9,6 +10,7 @@ use itertools::Itertools;
 
 pub use self::{
     board::Board,
+    page::page,
     proof::{explanation, sentence},
     trace::{tell, trace},
 };

@@ -1,8 +1,11 @@
 //! Views of a game as text. They hold ANSI colours, for `anstream` to keep or strip.
 
+mod page;
+
 use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 
+pub use self::page::page;
 use super::{Consultation, Entry, Game, Move, Record, Rules};
 use crate::{
     asp::Verdict,

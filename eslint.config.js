@@ -1,0 +1,11 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+const fromPlayer = ["data", "stage", "reasons", "el", "colour", "surface", "legend", "startPlayer"];
+
+export default [
+  js.configs.recommended,
+  { files: ["src/**"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["src/**/page.js"], languageOptions: { globals: Object.fromEntries(fromPlayer.map((name) => [name, "readonly"])) } },
+  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];

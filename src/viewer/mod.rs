@@ -1,0 +1,23 @@
+//! The replay page: one file that opens offline, with one player for every game.
+//!
+//! A game supplies its data and a script that draws one step of it. The script calls
+//! `startPlayer`, from `player.js`, which adds the timeline, the keys and the link to a step.
+
+use serde::Serialize;
+
+/// A whole page. `data` is the script's global `data`, and `title` appears as text.
+///
+/// # Panics
+///
+/// If `data` cannot be written as JSON.
+pub fn page(title: &str, script: &str, data: &impl Serialize) -> String {
+    let payload = serde_json::to_string(&(title, data)).expect("the data is plain JSON");
+    // In JSON a `<` can only be inside a string, where this escape means the same. Without one,
+    // nothing can end the element or open a comment.
+    let payload = payload.replace('<', "\\u003c");
+    let (frame, style, player) = (include_str!("frame.html"), include_str!("style.css"), include_str!("player.js"));
+    format!(
+        "{frame}<style>\n{style}</style>\n<script id=\"payload\" type=\"application/json\">{payload}</script>\n\
+         <script>\n{player}\n{script}</script>\n</body>\n</html>\n"
+    )
+}

@@ -1,0 +1,46 @@
+// Makes pages with our programs, and opens them in headless Chromium.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+const programs = process.env.LUDOLOGIC_BIN ?? "target/debug";
+export const folder = mkdtempSync(join(tmpdir(), "ludologic-"));
+const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+const browser = await chromium.launch({ executablePath, args: ["--disable-background-networking", "--disable-quic"] });
+
+export function run(program, ...args) {
+  return execFileSync(join(programs, program), args, { encoding: "utf8", maxBuffer: 1 << 26 });
+}
+
+/** Runs a program with `--html`, and returns the page's path. */
+export function make(name, program, ...args) {
+  const file = join(folder, `${name}.html`);
+  run(program, ...args, "--html", file);
+  return file;
+}
+
+/** Opens a page. `faults` collects console errors, dialogs and requests for anything else. */
+export async function open(file, { hash = "", width = 1280, height = 760, colorScheme = "light" } = {}) {
+  const page = await browser.newPage({ viewport: { width, height }, colorScheme });
+  const [url, faults] = [pathToFileURL(file).href, []];
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
+  page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+  await page.goto(url + hash);
+  return { page, faults };
+}
+
+/** Clicks a cell of Hitman's knowledge, on a map of this many columns and rows. */
+export async function clickCell(page, [x, y], [columns, rows]) {
+  const { width, height } = await page.locator("#known").boundingBox();
+  await page.locator("#known").click({ position: { x: ((x + 0.5) * width) / columns, y: ((rows - y - 0.5) * height) / rows } });
+}
+
+export async function close() {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+}
