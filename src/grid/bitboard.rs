@@ -22,7 +22,8 @@ impl Bitboard {
         Self::from_rows(|y| if y < height { u64::MAX >> (Self::SIDE - width) } else { 0 })
     }
 
-    fn from_rows(row: impl Fn(usize) -> u64) -> Self {
+    /// The set whose row `y` is `row(y)`.
+    pub fn from_rows(row: impl Fn(usize) -> u64) -> Self {
         let mut board = Self::EMPTY;
         (0..Self::SIDE).for_each(|y| board.rows[y + 1] = row(y));
         board

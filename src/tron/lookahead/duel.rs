@@ -101,9 +101,9 @@ impl<'a, W: Row, const L: usize, const K: usize> Duel<'a, W, L, K> {
         }
     }
 
-    pub fn split(&self) -> Split {
+    pub fn split(&mut self) -> Split {
         let enemies: SmallVec<[Cell; MAX_PLAYERS]> = self.enemies().map(|role| self.now.heads[role]).collect();
-        split(&self.now.free, self.now.heads[0], &enemies, self.precedence[1])
+        split(&self.now.free, self.now.heads[0], &enemies, self.precedence[1], self.chambers)
     }
 
     fn enemies(&self) -> impl Iterator<Item = usize> {

@@ -91,7 +91,7 @@ impl Lookahead {
 
     /// The counts that the evaluation weighs, for fitting its weights.
     pub fn split(&mut self, situation: &Situation) -> Split {
-        with_duel!(situation, &mut self.chambers, |duel| duel.split())
+        with_duel!(situation, &mut self.chambers, |mut duel| duel.split())
     }
 
     /// Every safe move's prospect, the best first.

@@ -16,6 +16,7 @@ pub trait Row:
     Copy
     + Default
     + Eq
+    + Into<u64>
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
     + Not<Output = Self>
@@ -69,10 +70,9 @@ impl<W: Row, const L: usize, const K: usize> Plane<W, L, K> {
         Self(from_fn(|k| from_fn(|lane| W::truncate(board.row(lane * K + k)))))
     }
 
-    /// The cells of one colour of a chessboard.
     #[inline(always)]
-    pub fn chequered() -> Self {
-        Self::build(|k, lane| W::truncate(0x5555_5555_5555_5555 << ((lane * K + k) % 2)))
+    pub fn bitboard(self) -> Bitboard {
+        Bitboard::from_rows(|y| if y < L * K { self.0[y % K][y / K].into() } else { 0 })
     }
 
     /// Built by comparing lanes, since a store to one lane would stall the next vector load.

@@ -7,24 +7,30 @@ use std::cmp::Ordering;
 
 use multiversion::multiversion;
 
-use super::plane::{Plane, Row};
+use super::{
+    chambers::Chambers,
+    plane::{Plane, Row},
+};
 use crate::grid::Cell;
 
 /// What is counted in each side's region, in the order of [`WEIGHTS`].
 pub const FEATURES: [&str; 7] = [
     "cells",
     "edges",
-    "colour imbalance",
     "cells off dead ends",
     "2x2 blocks",
     "cells near the head",
     "cells behind the front",
+    "cells in chambers that one walk must leave out",
 ];
 
 /// Log-odds of winning, in thousandths, for each unit by which one side's count exceeds the
-/// other's, before division by the root of the cells in play. `examples/fit_tron.rs` fits them.
-const WEIGHTS: [i32; FEATURES.len()] = [-2207, 1960, 16, -720, -915, -181, 797];
+/// other's, before division by the root of the cells in play. They come from logistic regression on
+/// self-play, which `examples/fit_tron.rs` repeats.
+const WEIGHTS: [i32; FEATURES.len()] = [-1579, 717, 52, 18, -380, 965, -556];
 
+/// Chambers are worked out exactly only if more 2x2 blocks than this lie beyond a door.
+const STRAY_BLOCKS: i32 = 2;
 /// The cells that a side reaches in this many steps are near its head.
 const NEAR: usize = 4;
 /// A dead end is followed back this far.
@@ -61,6 +67,7 @@ pub fn split<W: Row, const L: usize, const K: usize>(
     head: Cell,
     enemies: &[Cell],
     first: Ordering,
+    chambers: &mut Chambers,
 ) -> Split {
     let (our_head, their_heads) =
         (Plane::only(head), enemies.iter().fold(Plane::empty(), |all, &enemy| all.or(Plane::only(enemy))));
@@ -85,11 +92,16 @@ pub fn split<W: Row, const L: usize, const K: usize>(
     let (our_reach, their_reach) = (ours.or(our_head).around(), theirs.or(their_heads).around());
     let apart = ours.and(their_reach).or(theirs.and(our_reach)).is_empty();
     let regions = [
-        (if first.is_lt() { ours } else { ours.without(theirs) }, our_head, their_reach),
-        (if first.is_gt() { theirs } else { theirs.without(ours) }, their_heads, our_reach),
+        (if first.is_lt() { ours } else { ours.without(theirs) }, our_head, Some(head), their_reach),
+        (
+            if first.is_gt() { theirs } else { theirs.without(ours) },
+            their_heads,
+            (enemies.len() == 1).then(|| enemies[0]),
+            our_reach,
+        ),
     ];
     let (mut lead, mut cells) = ([0; FEATURES.len()], 0);
-    for ((region, head, front), sign) in regions.into_iter().zip([1, -1]) {
+    for ((region, head, start, front), sign) in regions.into_iter().zip([1, -1]) {
         let [left, _, up, _] = region.shifted();
         let (size, across) = (region.len(), region.and(left));
         let mut core = region;
@@ -97,18 +109,57 @@ pub fn split<W: Row, const L: usize, const K: usize>(
             let [a, b, c, d] = core.or(head).shifted();
             core = core.and(a.and(b).or(c.and(d)).or(a.or(b).and(c.or(d))).or(front));
         }
+        let blocks = across.and(across.shifted()[2]);
+        let has_side_rooms = blocks.without(home_chamber(region, head)).len() > STRAY_BLOCKS;
+        let left_out = match start {
+            Some(start) if has_side_rooms && !apart => (core.len() - chambers.bound(&region.bitboard(), start)).max(0),
+            _ => 0,
+        };
         let counts = [
             size,
             across.len() + region.and(up).len(),
-            (2 * core.and(Plane::chequered()).len() - core.len()).abs(),
             core.len(),
-            across.and(across.shifted()[2]).len(),
-            0,
+            blocks.len(),
+            near * i32::from(sign > 0),
             region.without(front).len(),
+            left_out,
         ];
         lead.iter_mut().zip(counts).for_each(|(lead, count)| *lead += sign * count);
         cells += size;
     }
-    lead[5] = near;
     Split { lead, cells, apart }
+}
+
+/// The cells of `region` that can be reached from `head` without passing a door: a cell whose
+/// neighbours do not all join up round it through 2x2 blocks.
+#[inline(always)]
+fn home_chamber<W: Row, const L: usize, const K: usize>(
+    region: Plane<W, L, K>,
+    head: Plane<W, L, K>,
+) -> Plane<W, L, K> {
+    // Each of these holds the cells that have a free neighbour, or a free block, on that side.
+    let [east, west, south, north] = region.shifted();
+    let south_east = region.and(east).and(region.and(east).shifted()[2]);
+    let [_, south_west, _, north_east] = south_east.shifted();
+    let north_west = south_west.shifted()[3];
+    let corridors = (east.without(north_east.or(south_east)).or(west.without(north_west.or(south_west))))
+        .or(south.without(south_east.or(south_west)).or(north.without(north_east.or(north_west))));
+    let [falling, rising] = [(north_west, south_east), (north_east, south_west)];
+    let pinches = falling
+        .0
+        .and(falling.1)
+        .without(rising.0.or(rising.1))
+        .or(rising.0.and(rising.1).without(falling.0.or(falling.1)));
+    let open = region.without(corridors.or(pinches));
+
+    let mut reached = head.around().and(region).around().and(open);
+    loop {
+        let before = reached;
+        for _ in 0..3 {
+            reached = reached.or(reached.around().and(open));
+        }
+        if reached.without(before).is_empty() {
+            return reached.or(reached.around());
+        }
+    }
 }
