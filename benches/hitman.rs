@@ -1,4 +1,6 @@
 //! Hitman's costs by map size, and what each source of knowledge saves. Nothing was tuned on these seeds.
+//!
+//! It also draws `target/tmp/hitman-time.svg`.
 
 use std::time::{Duration, Instant};
 
@@ -10,6 +12,7 @@ use ludologic::hitman::{
 use rayon::prelude::*;
 
 const FIRST_SEED: u64 = 1 << 50;
+const SERIES: [&str; 4] = ["Deduction", "Phase 1, nearest", "Phase 1, plan", "Phase 2"];
 
 fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
     let started = Instant::now();
@@ -28,11 +31,11 @@ fn deduce(map: &Map, exploration: &Exploration) {
     }
 }
 
-fn by_size() {
-    println!(
-        "| Map | Maps | Clauses | Solver calls | Deduction | Phase 1, nearest | Phase 1, plan | Phase 2 |\n|---|---|---|---|---|---|---|---|"
-    );
-    for (rows, columns, maps) in [(6, 7, 20), (12, 12, 10), (30, 30, 2), (50, 50, 1), (100, 100, 1)] {
+/// Returns each size's cells, with the seconds of deduction, of both explorers and of phase 2.
+fn by_size() -> Vec<(f64, [f64; 4])> {
+    println!("| Map | Maps | Clauses | Solver calls | {} |\n|---|---|---|---|---|---|---|---|", SERIES.join(" | "));
+    let sizes = [(6, 7, 20), (12, 12, 10), (25, 25, 4), (50, 50, 2), (100, 100, 1)];
+    let measure = |(rows, columns, maps): (usize, usize, usize)| {
         let (mut times, mut clauses, mut calls) = ([Duration::ZERO; 4], 0, 0);
         for seed in 0..maps {
             let map = Recipe { rows, columns, ..Recipe::default() }.generate(FIRST_SEED + seed as u64).unwrap();
@@ -44,9 +47,42 @@ fn by_size() {
             timed(&mut times[3], || hitman::plan_mission(&map, DEFAULT_MAX_STATES).unwrap());
             (clauses, calls) = (clauses + exploration.sat.clauses, calls + exploration.sat.solver_calls);
         }
-        let times = times.iter().map(|&time| format!("{:.1?}", time / maps as u32)).join(" | ");
-        println!("| {rows}x{columns} | {maps} | {} | {} | {times} |", clauses / maps, calls / maps);
+        let times = times.map(|time| time / maps as u32);
+        let shown = times.iter().map(|time| format!("{time:.1?}")).join(" | ");
+        println!("| {rows}x{columns} | {maps} | {} | {} | {shown} |", clauses / maps, calls / maps);
+        ((rows * columns) as f64, times.map(|time| time.as_secs_f64()))
+    };
+    sizes.map(measure).into()
+}
+
+/// Time against size as SVG, with both axes logarithmic.
+fn plot(sizes: &[(f64, [f64; 4])]) -> String {
+    let (x, y) = (|cells: f64| 70.0 + 170.0 * (cells / 30.0).log10(), |seconds: f64| 100.0 - 52.0 * seconds.log10());
+    let mut svg = String::from(
+        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 660 360' font-family='sans-serif' font-size='14'>\n\
+         <rect width='660' height='360' fill='white'/><text x='285' y='352' text-anchor='middle'>cells</text>\n",
+    );
+    for (seconds, label) in
+        [(1e-4, "0.1 ms"), (1e-3, "1 ms"), (1e-2, "10 ms"), (0.1, "0.1 s"), (1.0, "1 s"), (10.0, "10 s")]
+    {
+        let y = y(seconds);
+        svg += &format!(
+            "<path d='M70 {y}H500' stroke='#ddd'/><text x='62' y='{y}' dy='5' text-anchor='end'>{label}</text>\n"
+        );
     }
+    for &(cells, _) in sizes {
+        svg += &format!("<text x='{:.0}' y='332' text-anchor='middle'>{cells}</text>\n", x(cells));
+    }
+    let styles = [("#00794f", "2 4"), ("#b85c00", "9 4"), ("#0b62b8", "none"), ("#8a3ab9", "9 3 2 3")];
+    for (series, (colour, dashes)) in styles.into_iter().enumerate() {
+        let points = sizes.iter().map(|(cells, times)| format!("{:.0},{:.0}", x(*cells), y(times[series]))).join(" ");
+        let (end, name) = (y(sizes[sizes.len() - 1].1[series]), SERIES[series]);
+        svg += &format!(
+            "<polyline points='{points}' fill='none' stroke='{colour}' stroke-width='2.5' stroke-dasharray='{dashes}'/>\
+             <text x='508' y='{end:.0}' dy='5' fill='{colour}'>{name}</text>\n"
+        );
+    }
+    svg + "</svg>\n"
 }
 
 fn by_knowledge() {
@@ -58,7 +94,7 @@ fn by_knowledge() {
         let layout = if seed.is_multiple_of(3) { Layout::Rooms } else { Layout::Scattered };
         Recipe { rows, columns, walls, guards, civilians, layout, fair: true }.generate(seed).unwrap()
     };
-    let maps = (FIRST_SEED..FIRST_SEED + 200).map(map).collect_vec();
+    let maps = (FIRST_SEED..FIRST_SEED + 400).map(map).collect_vec();
     let tour: u32 = maps.par_iter().map(|map| hitman::known_map_tour(map, 1.0)).sum();
     println!(
         "\n| Options | Penalties | Multiple of the known-map tour ({tour}) | Score | Cells wrong |\n|---|---|---|---|---|"
@@ -73,6 +109,7 @@ fn by_knowledge() {
         ("--no-promise", Options { trust_promise: false, ..plan() }),
         ("--effort 0.1", Options { effort: 0.1, ..plan() }),
         ("--effort 1", plan()),
+        ("--effort 3", Options { effort: 3.0, ..plan() }),
         ("--goal score", Options { goal: Goal::Score, ..plan() }),
     ];
     for (name, options) in trials {
@@ -85,6 +122,6 @@ fn by_knowledge() {
 }
 
 fn main() {
-    by_size();
+    std::fs::write(concat!(env!("CARGO_TARGET_TMPDIR"), "/hitman-time.svg"), plot(&by_size())).unwrap();
     by_knowledge();
 }

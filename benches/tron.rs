@@ -1,9 +1,12 @@
-//! Palkia's time for a decision, its record against random moves, and memory over many games.
+//! Palkia's time for a decision, its record against random moves, memory over many games, and the speed of search.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use itertools::Itertools;
-use ludologic::tron::{Board, Conditions, Entrant, Match, Player, Record, Rules, Seat};
+use ludologic::{
+    search::Budget,
+    tron::{Board, Conditions, Entrant, Lookahead, Match, Player, Record, Rules, Seat, Situation},
+};
 
 fn play(rules: Rules, players: &mut [Box<dyn Player>], seed: u64) -> Record {
     let board = Board::standard(rules, players.len(), None, seed).unwrap();
@@ -24,7 +27,29 @@ fn resident_memory() -> String {
     status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap_or("unknown").trim().into()
 }
 
+/// Searches every tenth position of some games in which the players can still meet.
+fn evaluations_a_second(size: (usize, usize)) -> f64 {
+    let (mut lookahead, mut time) = (Lookahead::new(Budget::Nodes(50_000)), Duration::ZERO);
+    for seed in 0..6 {
+        let mut game =
+            ludologic::tron::Game::new(Rules::Google, Board::standard(Rules::Google, 2, Some(size), seed).unwrap());
+        let mut driver = Lookahead::new(Budget::Nodes(1000));
+        while !game.to_move().is_empty() && !driver.split(&Situation::new(&game, 0)).apart {
+            if game.round() % 10 == 1 {
+                let started = Instant::now();
+                lookahead.prospects(&Situation::new(&game, 0));
+                time += started.elapsed();
+            }
+            game.play(&[0, 1].map(|seat| driver.prospects(&Situation::new(&game, seat)).first().map(|best| best.step)));
+        }
+    }
+    lookahead.evaluations as f64 / time.as_secs_f64()
+}
+
 fn main() {
+    for (width, height) in [(13, 13), (30, 20), (64, 40)] {
+        println!("Search on {width}x{height}: {:.0} evaluations a second", evaluations_a_second((width, height)));
+    }
     println!("| Players on 64x40 | Decisions | Mean | 99th percentile |\n|---|---|---|---|");
     for names in [&["palkia"; 2][..], &["palkia"; 4], &["attack"; 2], &["starter"; 2]] {
         let mut players = players(names);

@@ -2,7 +2,8 @@
 //!
 //! The table's move is tried first, or else the one that last refuted a line at the same depth (the
 //! killer), then the rest in the game's order. Moves after the first need only be shown to be no
-//! better, which a window of width one does cheaply (principal variation search).
+//! better, which a window of width one does cheaply (principal variation search). A game may
+//! allow that to be tried at less depth first (late move reductions).
 
 use super::{
     Budget, Game, Meter, Score, Solution, WIN, is_proven,
@@ -186,7 +187,7 @@ impl<'a, G: Game> Search<'a, G> {
 
         let first = self.stack.len();
         self.game.moves(&mut self.stack);
-        let count = self.stack.len() - first;
+        let (count, round) = (self.stack.len() - first, self.game.plies_a_round());
         self.killers.resize(self.killers.len().max(ply + 1), None);
         let killer = || self.stack[first..].iter().position(|&step| Some(step) == self.killers[ply]);
         let remembered = known.map(|entry| usize::from(entry.best)).filter(|&best| best < count.min(u8::MAX.into()));
@@ -197,7 +198,11 @@ impl<'a, G: Game> Search<'a, G> {
         for index in [favourite].into_iter().chain((0..count).filter(|&index| index != favourite)) {
             let step = self.stack[first + index];
             let mut score = alpha + 1;
-            if index != favourite && alpha + 1 < beta && depth != ANY_DEPTH {
+            let is_late = index != favourite && depth != ANY_DEPTH;
+            if is_late && self.game.allows_reductions() && depth > round && !is_proven(alpha) {
+                score = self.try_move(step, ply, depth - round, alpha, alpha + 1)?;
+            }
+            if is_late && score > alpha && alpha + 1 < beta {
                 score = self.try_move(step, ply, depth, alpha, alpha + 1)?;
             }
             if score > alpha && (score < beta || alpha + 1 == beta) {

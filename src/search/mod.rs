@@ -44,6 +44,13 @@ pub trait Game {
         1
     }
 
+    /// Whether a move that is not the favourite may be searched a round less deep first, and be
+    /// dropped if it looks no better then. The search goes deeper so, but only its proven scores
+    /// are still those of minimax.
+    fn allows_reductions(&self) -> bool {
+        false
+    }
+
     /// Which side is to move.
     fn side(&self) -> bool;
 

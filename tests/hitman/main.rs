@@ -12,6 +12,7 @@ mod maps;
 mod mission;
 mod outside;
 mod proofs;
+mod records;
 mod referee;
 
 use fastrand::Rng;

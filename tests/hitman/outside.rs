@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use ludologic::hitman::{DEFAULT_MAX_STATES, Map, Phase, Referee, plan_mission};
+use ludologic::hitman::{DEFAULT_MAX_STATES, Map, Phase, Referee, known_map_tour, plan_mission};
 use serde_json::Value;
 
 use crate::{
@@ -71,6 +71,20 @@ fn the_independent_judge_finds_no_fault() {
         assert!(row[2].parse::<usize>().unwrap() + hidden >= row[1].parse().unwrap(), "{report}");
         assert_eq!((row[3], row[5], row[7]), ("0", optimum.replace("impossible", "None").as_str(), ""), "{report}");
     }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn our_known_map_tours_are_as_short_as_the_reference_ones() {
+    let table = fs::read_to_string(shared("hitman/reference.tsv")).unwrap();
+    let rows =
+        table.lines().filter(|line| line.starts_with("practice")).map(|line| line.split('\t').collect::<Vec<_>>());
+    let (ours, theirs) = rows.fold((0, 0), |(ours, theirs), row| {
+        let tour = known_map_tour(&Map::load(shared("hitman").join(row[0])).unwrap(), 0.5);
+        (ours + tour, theirs + row[2].parse::<u32>().unwrap())
+    });
+    println!("{ours} against {theirs}");
+    assert!(ours.abs_diff(theirs) * 50 < theirs, "{ours} against {theirs}");
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod choosers;
 mod cli;
 mod lookahead;
 mod palkia;
+mod records;
 mod rules;
 mod vocabulary;
 

@@ -21,6 +21,12 @@ impl Beliefs<'_> {
     pub fn wants(&self, cell: Cell) -> bool {
         self.possible.contains(cell) && (self.wanted)(cell)
     }
+
+    /// How many neighbours of `cell` are undetermined and still to be seen.
+    pub fn wanted_beside(&self, cell: Cell) -> f32 {
+        let neighbours = Direction::ALL.map(|direction| cell.towards(direction, 1));
+        neighbours.into_iter().filter(|&near| self.wants(near) && self.possible[near].single().is_none()).count() as f32
+    }
 }
 
 /// A plan counts on passing a cell later at little cost, but surprises change the plan. So there
@@ -48,16 +54,31 @@ impl<'a> Urgency<'a> {
     }
 
     pub fn of(&self, cell: Cell) -> f32 {
-        let beside = Direction::ALL.iter().filter(|&&direction| self.beliefs.wants(cell.towards(direction, 1))).count();
         let around = cell.square(2).filter(|&near| self.beliefs.wants(near)).count();
         let outlying = (self.remoteness(cell) - self.usual_remoteness) / (self.usual_remoteness.min(3.0) + 0.5);
-        let traits = [
-            3.0 - cell.distance(self.here).min(8) as f32,
-            outlying.clamp(-1.5, 1.5),
-            2.0 - beside as f32,
-            8.0 - around as f32,
-        ];
+        let [near, alone, walled] = self.traits(cell);
         tuning::URGENCY
-            * traits.iter().zip(tuning::URGENCY_TRAITS).map(|(value, weight)| value * weight).sum::<f32>().exp()
+            * factor([near, alone, walled, outlying.clamp(-1.5, 1.5), 8.0 - around as f32], tuning::URGENCY_TRAITS)
     }
+
+    /// What it costs to miss `cell`.
+    pub fn stake(&self, cell: Cell) -> f32 {
+        tuning::STAKE * factor(self.traits(cell), tuning::STAKE_TRAITS)
+    }
+
+    /// How near `cell` is, how few unseen neighbours it has, and how many obstacles; 0 is usual.
+    fn traits(&self, cell: Cell) -> [f32; 3] {
+        let obstacle = |near| (self.beliefs.chances)(near).of(Contents::OBSTACLE);
+        let neighbours = Direction::ALL.map(|direction| cell.towards(direction, 1));
+        [
+            3.0 - cell.distance(self.here).min(8) as f32,
+            2.0 - self.beliefs.wanted_beside(cell),
+            neighbours.into_iter().filter(|&near| self.beliefs.possible.contains(near)).map(obstacle).sum::<f32>()
+                - 0.6,
+        ]
+    }
+}
+
+fn factor<const N: usize>(traits: [f32; N], weights: [f32; N]) -> f32 {
+    traits.iter().zip(weights).map(|(value, weight)| value * weight).sum::<f32>().exp()
 }

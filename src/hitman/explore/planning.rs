@@ -11,11 +11,13 @@ use crate::{
     hitman::{Action, Chances, Content, Contents, Error, Knowledge, Map, Phase, Referee, rules::START},
 };
 
-/// On a map with up to this many cells the walk is planned whole, with this many rounds of
-/// annealing after each piece of news, for each cell to be seen.
-const WHOLE: (usize, f32) = (170, 22.0);
-/// On a larger one it is planned on this many cells of floor around him, with this many rounds.
-const LOCAL: (usize, f32) = (105, 9.0);
+/// On a map with up to this many cells the walk is planned whole.
+const WHOLE: usize = 170;
+/// On a larger one it is planned on this many cells of floor around him.
+const LOCAL: usize = 105;
+/// The rounds of annealing after each piece of news, for each cell to be seen. More gain nothing,
+/// since the plan's error is then in its costs and not in its search.
+const ROUNDS: f32 = 8.0;
 
 /// Smaller maps are mostly quick tests, which often break the promise of one of each item.
 const TRUSTED_AREA: usize = 26;
@@ -58,13 +60,9 @@ impl Walk {
             };
             let beliefs =
                 Beliefs { possible, chances: &chances, wanted: &wanted, middle: knowledge.middle_of_the_unknown() };
-            let (cells, rounds) = if possible.area() <= WHOLE.0 { WHOLE } else { LOCAL };
-            self.plan(
-                &Terrain::survey(&beliefs, pose.cell, cells, options.goal),
-                pose,
-                options.goal,
-                rounds * options.effort,
-            );
+            let cells = if possible.area() <= WHOLE { WHOLE } else { LOCAL };
+            let terrain = Terrain::survey(&beliefs, pose.cell, cells, options.goal);
+            self.plan(&terrain, pose, options.goal, ROUNDS * options.effort);
         }
         if !self.ahead.is_empty() || options.goal == Goal::Score {
             return Ok(self.ahead.front().and_then(|next| Action::between(pose, next.0)));

@@ -132,7 +132,8 @@ impl Terrain {
             let blocked = chance(cell, Contents::OBSTACLE).min(0.95);
             let detour = blend(tuning::DETOUR) * blocked / (1.0 - blocked).sqrt();
             let heed = blend(tuning::HEED);
-            [acting(heed) + detour, acting(heed * tuning::TURNING_HEED) - tuning::LOOKING_BONUS]
+            let curiosity = tuning::CURIOSITY * beliefs.wanted_beside(cell);
+            [acting(heed) + detour + curiosity, acting(heed * tuning::TURNING_HEED) - tuning::LOOKING_BONUS - curiosity]
                 .map(|cost| (cost * UNIT).round() as i16)
         };
         let prices = self.floor.iter().map(price).collect_vec();
@@ -191,7 +192,7 @@ impl Terrain {
                     let entry = sights.entry(cell);
                     let slot = (4 * entry.index()) as u16 + pose.facing as u16;
                     let sight = entry.or_insert_with(|| match goal {
-                        Goal::Map => Sight { views: Vec::new(), stake: tuning::STAKE, urgency: urgency.of(cell) },
+                        Goal::Map => Sight { views: Vec::new(), stake: urgency.stake(cell), urgency: urgency.of(cell) },
                         Goal::Score => {
                             let guess =
                                 chances.likeliest(Contents::ANY).map_or(0.0, |content| chances.of(content.alone()));

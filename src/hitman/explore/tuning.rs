@@ -10,7 +10,9 @@ pub const HEED: [f32; 2] = [1.0, 0.62];
 /// The same for turning, as a share of that: by then he knows, and can go on instead.
 pub const TURNING_HEED: f32 = 0.6;
 /// A turn is taken to cost this much less than it does, since it may show something of use.
-pub const LOOKING_BONUS: f32 = 0.05;
+pub const LOOKING_BONUS: f32 = 0.085;
+/// Each unseen neighbour of a cell makes a turn there this much cheaper, and a move there dearer.
+pub const CURIOSITY: f32 = 0.03;
 /// The cost of having to go round a cell that turns out to be blocked.
 pub const DETOUR: [f32; 2] = [0.72, 4.2];
 /// The odds of a wall are multiplied by this.
@@ -20,13 +22,16 @@ pub const FOOTING: f32 = 0.3;
 /// The chance that he can see through a cell is raised to this power.
 pub const HAZE: f32 = 4.0;
 /// A cell that the walk misses with chance `m` costs `STAKE * m * (1 + DOUBT * m)`.
-pub const STAKE: f32 = 0.96;
+pub const STAKE: f32 = 1.32;
 pub const DOUBT: f32 = 0.9;
+/// The logarithm of the stake rises by these for a cell that is near, has few unseen neighbours,
+/// and has obstacles beside it.
+pub const STAKE_TRAITS: [f32; 3] = [0.24, 0.39, -0.3];
 /// The reward for seeing an ordinary cell at once.
-pub const URGENCY: f32 = 0.36;
-/// The logarithm of that rises by these for a cell that is near, outlying, has few unseen
-/// neighbours, and has few unseen cells within two steps.
-pub const URGENCY_TRAITS: [f32; 4] = [0.55, 2.25, 0.46, -0.09];
+pub const URGENCY: f32 = 0.5;
+/// The logarithm of that rises by these for the same three traits, for a cell that is outlying,
+/// and for one that has few unseen cells within two steps.
+pub const URGENCY_TRAITS: [f32; 5] = [0.55, 0.46, -0.14, 2.25, -0.09];
 /// The reward falls by this factor with each action.
 pub const PATIENCE: f32 = 0.86;
 /// The annealing's temperature at its start and its end, in penalties.

@@ -135,6 +135,10 @@ impl<W: Row, const L: usize, const K: usize> search::Game for Duel<'_, W, L, K> 
         self.movers as u16
     }
 
+    fn allows_reductions(&self) -> bool {
+        true
+    }
+
     fn side(&self) -> bool {
         self.now.mover == 0
     }

@@ -92,7 +92,7 @@
     });
     const head = el("tr", el("th", "level"), ...levels.map((level, column) => cell("th", `@${level}`, column)));
     const rules = deciding.map((number) => el("p", el("code", constraints[number])));
-    return [el("p.note", `${encoding}: ${verdict}`), ...rules, el("div.scroll", el("table", head, ...rows))];
+    return [el("p.note", `${encoding}: ${verdict}`), ...rules, el("div.scroll", el("table.costs", head, ...rows))];
   };
 
   /** @param {Decision} decision */

@@ -132,5 +132,7 @@ pub fn page(record: &Record) -> String {
         constraints: constraints.into_iter().collect(),
         frames,
     };
-    viewer::page(&format!("Tron: {}", record.players.join(" against ")), include_str!("page.js"), &data)
+    let copies = |(count, name): (usize, &String)| if count > 1 { format!("{count} × {name}") } else { name.clone() };
+    let players = record.players.iter().sorted().dedup_with_count().map(copies).join(" against ");
+    viewer::page(&format!("Tron: {players}"), include_str!("page.js"), &data)
 }
