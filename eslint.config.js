@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const fromPlayer = ["data", "stage", "reasons", "el", "colour", "surface", "legend", "startPlayer"];
+const fromPlayer = ["data", "stage", "reasons", "el", "colour", "surface", "label", "tile", "shape", "disc", "legend", "costTable", "startPlayer"];
 
 export default [
   js.configs.recommended,

@@ -4,14 +4,16 @@
 //! |---|---|---|
 //! | [`sat`] | what follows from what is known | [`hitman`], phase 1 |
 //! | [`strips`] | the cheapest plan | [`hitman`], phase 2 |
-//! | `asp` | the best choice under weak constraints | `tron` |
-//! | [`search`] | the best move against an opponent | [`nim`], `tron` |
+//! | `asp` | the best choice under weak constraints | `tron`, `bomberland` |
+//! | [`search`] | the best move against an opponent | [`nim`], `tron`, `bomberland` |
 //!
-//! [`arena`] measures players against each other. `asp` and `tron` need the default feature `clingo`.
+//! [`arena`] measures players against each other. `asp`, `tron` and `bomberland` need the default feature `clingo`.
 
 pub mod arena;
 #[cfg(feature = "clingo")]
 pub mod asp;
+#[cfg(feature = "clingo")]
+pub mod bomberland;
 #[doc(hidden)]
 pub mod console;
 pub mod grid;

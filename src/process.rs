@@ -68,6 +68,14 @@ impl Child {
         self.input.take_if(|input| input.send(text).is_err());
     }
 
+    /// Throws away all that the child prints, so that [`receive`](Self::receive) only tells of its end.
+    #[cfg(feature = "clingo")]
+    pub fn ignore_output(&mut self) {
+        let (still_open, output) = mpsc::sync_channel(0);
+        let lines = std::mem::replace(&mut self.output, output);
+        thread::spawn(move || drop((lines.iter().count(), still_open)));
+    }
+
     /// Ends the child's standard input.
     pub fn close_input(&mut self) {
         self.input = None;

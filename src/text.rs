@@ -147,6 +147,16 @@ pub fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
     Ok((length > 0).then(|| encoding_rs::UTF_8.decode_with_bom_removal(&line).0.trim_end_matches(['\r', '\n']).into()))
 }
 
+/// Parses JSON that should be `what`.
+pub(crate) fn parse_json<T: serde::de::DeserializeOwned>(text: &str, what: &str) -> Result<T, InputError> {
+    serde_json::from_str(text).map_err(|error| {
+        let place = (error.line() > 0).then(|| Place { line: error.line(), column: error.column().max(1) });
+        let cause = error.to_string();
+        let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |parts| parts.0);
+        InputError { place, ..InputError::new(format!("this is not {what}: {}", plain(cause))) }
+    })
+}
+
 /// Parses a record that one of our programs wrote as JSON, if it has this `version`.
 pub(crate) fn parse_record<T: serde::de::DeserializeOwned>(
     text: &str,
@@ -157,17 +167,9 @@ pub(crate) fn parse_record<T: serde::de::DeserializeOwned>(
     struct Versioned {
         version: u32,
     }
-    let fault = |error: serde_json::Error| {
-        let place = Some(Place { line: error.line().max(1), column: error.column().max(1) });
-        let cause = error.to_string();
-        let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |parts| parts.0);
-        InputError {
-            place,
-            ..InputError::new(format!("this is not the whole record of one {kind} game: {}", plain(cause)))
-        }
-    };
-    match serde_json::from_str::<Versioned>(text).map_err(fault)?.version {
-        found if found == version => serde_json::from_str(text).map_err(fault),
+    let what = format!("the whole record of one {kind} game");
+    match parse_json::<Versioned>(text, &what)?.version {
+        found if found == version => parse_json(text, &what),
         found => {
             Err(InputError::new(format!("this record has version {found}, and this program reads version {version}")))
         }

@@ -7,7 +7,7 @@ mod rating;
 mod run;
 mod standings;
 
-use std::path::Path;
+use std::{path::Path, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
@@ -68,6 +68,18 @@ pub struct Fixture {
     pub seating: Vec<usize>,
 }
 
+impl Fixture {
+    /// Of `players`, the two in the first seats, each with its number.
+    ///
+    /// # Panics
+    ///
+    /// If those are not two different entrants among `players`.
+    pub fn take_two<'a, T>(&self, players: &'a mut [T]) -> [(usize, &'a mut T); 2] {
+        let [first, second] = players.get_disjoint_mut([self.seating[0], self.seating[1]]).expect("two entrants");
+        [(self.seating[0], first), (self.seating[1], second)]
+    }
+}
+
 /// What happened in one seat of one game.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
@@ -82,6 +94,21 @@ pub struct Outcome {
     /// Why it forfeited, if it did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub forfeit: Option<String>,
+}
+
+impl Outcome {
+    /// The outcome of a seat whose moves took these `times`.
+    pub fn new(rank: usize, times: impl IntoIterator<Item = Duration>, forfeit: Option<String>) -> Self {
+        times.into_iter().map(|time| time.as_secs_f64()).fold(
+            Self { rank, forfeit, ..Self::default() },
+            |so_far, time| Self {
+                moves: so_far.moves + 1,
+                seconds: so_far.seconds + time,
+                slowest: so_far.slowest.max(time),
+                ..so_far
+            },
+        )
+    }
 }
 
 /// A game that has been played.

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use super::{
-    Choice, Detail, Error, Interface, Sandbox, Signature, Source, Term, WeakConstraint,
+    Choice, Consultation, Detail, Error, Interface, Sandbox, Signature, Source, Term, WeakConstraint,
     program::{Program, Summary},
-    solve::lock_clingo,
+    solve::{Shape, lock_clingo},
     worker::{Request, Worker},
 };
 
@@ -55,6 +55,18 @@ impl Chooser {
         Ok(Self { source, interface: interface.clone(), summary, engine: Engine::Sandboxed(sandbox.clone(), worker) })
     }
 
+    /// [`sandboxed`](Self::sandboxed) if there is a sandbox, and otherwise [`new`](Self::new).
+    ///
+    /// # Errors
+    ///
+    /// As those.
+    pub fn within(sandbox: Option<&Sandbox>, source: Source, interface: &Interface) -> Result<Self, Error> {
+        match sandbox {
+            Some(sandbox) => Self::sandboxed(source, interface, sandbox),
+            None => Self::new(source, interface),
+        }
+    }
+
     /// The encoding.
     pub fn source(&self) -> &Source {
         &self.source
@@ -80,6 +92,27 @@ impl Chooser {
     /// Fails if there is no answer, if no optimal answer holds exactly one output atom, or if
     /// clingo fails. A sandbox that has failed is started afresh for the next choice.
     pub fn choose(&mut self, facts: &[Term], seed: u64, detail: Detail) -> Result<Choice, Error> {
+        Ok(self.solve(facts, seed, detail, Shape::One)?.remove(0))
+    }
+
+    /// Like [`choose`](Self::choose), for an answer that makes several choices at once, such as a
+    /// task for each worker. The output's first argument says whom each is for. An option's costs
+    /// are those of the best whole answer that holds it.
+    ///
+    /// # Errors
+    ///
+    /// Fails if there is no answer, if the optimal ones choose twice for someone, or if clingo fails.
+    pub fn choose_each(&mut self, facts: &[Term], seed: u64, detail: Detail) -> Result<Vec<Choice>, Error> {
+        self.solve(facts, seed, detail, Shape::OneEach)
+    }
+
+    /// Joins a choice made with [`Detail::Options`] to its `facts` and to the rules that decided it.
+    pub fn consultation(&self, choice: Choice, facts: Vec<Term>) -> Consultation {
+        let deciding = choice.deciding_constraints().into_iter().map(|rule| self.weak_constraints()[rule].clone());
+        Consultation { encoding: self.source.name.clone(), deciding: deciding.collect(), choice, facts }
+    }
+
+    fn solve(&mut self, facts: &[Term], seed: u64, detail: Detail, shape: Shape) -> Result<Vec<Choice>, Error> {
         if let Engine::Sandboxed(sandbox, worker) = &self.engine
             && !worker.is_alive()
         {
@@ -90,8 +123,8 @@ impl Chooser {
             text
         });
         match &mut self.engine {
-            Engine::Here(program) => program.choose(&facts, seed, detail),
-            Engine::Sandboxed(_, worker) => worker.ask(&Request::Choose { facts, seed, detail }),
+            Engine::Here(program) => program.choose(&facts, seed, detail, shape),
+            Engine::Sandboxed(_, worker) => worker.ask(&Request::Choose { facts, seed, detail, shape }),
         }
     }
 }

@@ -20,6 +20,7 @@
 
 mod choice;
 mod chooser;
+mod consultation;
 mod diagnose;
 mod program;
 mod solve;
@@ -29,6 +30,8 @@ mod worker;
 
 pub use choice::{Candidate, Choice, Detail, Payment, Verdict};
 pub use chooser::Chooser;
+pub use consultation::Consultation;
+pub(crate) use consultation::CostTable;
 pub use program::{Interface, Source, WeakConstraint};
 pub use term::{Signature, Term};
 pub use worker::{Sandbox, serve_if_worker};
@@ -53,6 +56,16 @@ pub enum Error {
         /// The output predicate.
         output: Signature,
         /// The atoms that it holds, or "none".
+        found: String,
+    },
+    /// The optimal answer holds two atoms of the output predicate with the same first argument.
+    #[error("{file}: the optimal answer must hold one {output} at most for each first argument, but holds {found}")]
+    Ambiguous {
+        /// The encoding's name.
+        file: String,
+        /// The output predicate.
+        output: Signature,
+        /// The atoms that it holds.
         found: String,
     },
     /// clingo failed, crashed, or ran past a limit of its sandbox.

@@ -37,6 +37,17 @@ impl Source {
             Ok(Self::new(path.as_ref().display().to_string(), text.replace('\u{a0}', " ")))
         })
     }
+
+    /// The file at `path`, or else the `shipped` encoding of that name, with or without `encodings/`.
+    pub(crate) fn load_or(path: &Path, shipped: impl Fn(&str) -> Option<Self>) -> Result<Self, InputError> {
+        let name = path.strip_prefix("encodings").unwrap_or(path).to_string_lossy();
+        shipped(&name).filter(|_| !path.exists()).map_or_else(|| Self::load(path), Ok)
+    }
+
+    /// Whether a player's name is the path of an encoding, and not a command that ends in one.
+    pub(crate) fn is_named_by(player: &str) -> bool {
+        player.to_lowercase().ends_with(".lp") && (!player.contains(' ') || Path::new(player).exists())
+    }
 }
 
 /// The contract between an encoding and its caller.

@@ -7,6 +7,7 @@ use std::{
 
 use clingo::{ClingoError, Control, Part, ShowType, SolveMode, SolverLiteral, Symbol, SymbolType};
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use super::{
     Candidate, Choice, Detail, Error, Payment, Term,
@@ -25,31 +26,62 @@ const MAX_TIES: usize = 1000;
 /// The optimal answers by their output atoms, each with what it pays.
 type Optima = BTreeMap<Vec<Term>, Vec<Payment>>;
 
+/// What an answer must hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Shape {
+    /// One output atom.
+    One,
+    /// Output atoms that all differ in their first arguments.
+    OneEach,
+}
+
+impl Shape {
+    /// Whether an answer must choose between the two atoms.
+    fn are_rivals(self, one: &Term, other: &Term) -> bool {
+        self == Self::One || one.arguments().first() == other.arguments().first()
+    }
+
+    fn fits(self, atoms: &[Term]) -> bool {
+        (self == Self::OneEach || !atoms.is_empty())
+            && !atoms.iter().array_combinations().any(|[one, other]| self.are_rivals(one, other))
+    }
+}
+
 impl Program {
-    pub fn choose(&self, facts: &str, seed: u64, detail: Detail) -> Result<Choice, Error> {
+    /// One choice for each output atom of an optimal answer.
+    pub fn choose(&self, facts: &str, seed: u64, detail: Detail, shape: Shape) -> Result<Vec<Choice>, Error> {
         let _clingo = lock_clingo();
-        let file = || self.name.clone();
         // The message points into a buffer that the next error overwrites, so it is copied at once.
-        let failed = |error: ClingoError| Error::Failed { file: file(), fault: explain(&error) };
+        let failed = |error: ClingoError| Error::Failed { file: self.name.clone(), fault: explain(&error) };
         let control = self.ground(facts, detail).map_err(failed)?;
         let (control, optima) = optimise(control, &[]).map_err(failed)?;
 
-        let ties = optima.keys().filter_map(|atoms| atoms.iter().exactly_one().ok().cloned()).collect_vec();
-        let Some(chosen) = fastrand::Rng::with_seed(seed).choice(&ties).cloned() else {
-            let atoms = optima.keys().next().ok_or_else(|| Error::NoAnswer { file: file() })?;
-            let found = if atoms.is_empty() { "none".into() } else { atoms.iter().take(8).join(" and ") };
-            return Err(Error::NotOneOutput { file: file(), output: self.output.clone(), found });
-        };
+        let answers = optima.keys().filter(|atoms| shape.fits(atoms)).collect_vec();
+        let answer = *fastrand::Rng::with_seed(seed).choice(&answers).ok_or_else(|| self.misfit(&optima, shape))?;
+        let costed = |atom: &Term| Candidate { atom: atom.clone(), payments: optima.get(answer).cloned() };
         let options = match detail {
             Detail::Choice => Vec::new(),
-            Detail::Costs => {
-                vec![Candidate { payments: optima.get(&vec![chosen.clone()]).cloned(), atom: chosen.clone() }]
-            }
-            Detail::Options => self.options(control).map_err(failed)?,
+            Detail::Costs => answer.iter().map(costed).collect(),
+            Detail::Options => self.options(control, shape).map_err(failed)?,
         };
-        let mut choice = Choice { chosen, ties, options };
-        choice.rank_options();
-        Ok(choice)
+        let choice = |chosen: &Term| {
+            let ties = answers.iter().copied().flatten().filter(|atom| shape.are_rivals(atom, chosen));
+            let options = options.iter().filter(|option| shape.are_rivals(&option.atom, chosen)).cloned().collect();
+            let mut choice = Choice { chosen: chosen.clone(), ties: ties.sorted().dedup().cloned().collect(), options };
+            choice.rank_options();
+            choice
+        };
+        Ok(answer.iter().map(choice).collect())
+    }
+
+    fn misfit(&self, optima: &Optima, shape: Shape) -> Error {
+        let (file, output) = (self.name.clone(), self.output.clone());
+        let Some(atoms) = optima.keys().next() else { return Error::NoAnswer { file } };
+        let found = if atoms.is_empty() { "none".into() } else { atoms.iter().take(8).join(" and ") };
+        match shape {
+            Shape::One => Error::NotOneOutput { file, output, found },
+            Shape::OneEach => Error::Ambiguous { file, output, found },
+        }
     }
 
     fn ground(&self, facts: &str, detail: Detail) -> Result<Control, ClingoError> {
@@ -61,8 +93,8 @@ impl Program {
         Ok(control)
     }
 
-    /// Solves once more for each atom of the output, assuming it and none of the others.
-    fn options(&self, mut control: Control) -> Result<Vec<Candidate>, ClingoError> {
+    /// Solves once more for each atom of the output, assuming it and none of its rivals.
+    fn options(&self, mut control: Control, shape: Shape) -> Result<Vec<Candidate>, ClingoError> {
         let signature = clingo::Signature::new(&self.output.name, self.output.arity as u32, true)?;
         let atoms = control.symbolic_atoms()?.iter_with_signature(signature)?;
         let atoms: Vec<(Term, SolverLiteral)> =
@@ -71,6 +103,7 @@ impl Program {
         for (atom, _) in &atoms {
             let alone = atoms
                 .iter()
+                .filter(|(other, _)| shape.are_rivals(other, atom))
                 .map(|(other, literal)| if other == atom { *literal } else { literal.negate() })
                 .collect_vec();
             let optima;

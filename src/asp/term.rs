@@ -31,6 +31,13 @@ impl Term {
         }
     }
 
+    /// The first of `facts` on one line, for a message.
+    pub(crate) fn listed(facts: &[Self]) -> String {
+        const SHOWN: usize = 60;
+        let rest = (facts.len() > SHOWN).then(|| format!("… and {} more", facts.len() - SHOWN));
+        facts.iter().take(SHOWN).map(|fact| format!("{fact}.")).chain(rest).join(" ")
+    }
+
     /// The value of an integer.
     pub fn number(&self) -> Option<i32> {
         match self {

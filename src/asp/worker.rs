@@ -13,7 +13,7 @@ use std::{
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Detail, Error, Interface, Source, program::Program};
+use super::{Detail, Error, Interface, Source, program::Program, solve::Shape};
 use crate::{
     process::{Child, Silence},
     text::read_line,
@@ -43,7 +43,7 @@ impl Sandbox {
 #[derive(Serialize, Deserialize)]
 pub(super) enum Request {
     Compile(Source, Interface),
-    Choose { facts: String, seed: u64, detail: Detail },
+    Choose { facts: String, seed: u64, detail: Detail, shape: Shape },
 }
 
 /// If this process was started as a [`Sandbox`], serves its parent and returns `true`, upon which
@@ -64,8 +64,8 @@ fn serve(mut input: impl io::BufRead, mut output: impl io::Write) -> io::Result<
                 program = Program::compile(&source, &interface);
                 serde_json::to_string(&program.as_ref().map(|program| &program.summary))
             }
-            Request::Choose { facts, seed, detail } => serde_json::to_string(
-                &program.as_ref().map_err(Error::clone).and_then(|program| program.choose(&facts, seed, detail)),
+            Request::Choose { facts, seed, detail, shape } => serde_json::to_string(
+                &program.as_ref().map_err(Error::clone).and_then(|program| program.choose(&facts, seed, detail, shape)),
             ),
         };
         output.write_all((reply? + "\n").as_bytes())?;

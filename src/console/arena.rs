@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::PageArgs;
 use crate::{
-    arena::{Contest, Results, Row, Shard, Sprt, Standings, Tournament},
+    arena::{Contest, Keep, Results, Row, Shard, Sprt, Standings, Tournament},
     text::plain,
 };
 
@@ -30,6 +30,12 @@ pub struct ArenaArgs {
     /// Stop once it is clear whether the first player is this many Elo stronger [default: 30]
     #[arg(long, value_name = "ELO", num_args = 0..=1, default_missing_value = "30", require_equals = true, value_parser = clap::value_parser!(u16).range(1..))]
     sprt: Option<u16>,
+    /// Save the records of the first player's lost games here, for `replay`
+    #[arg(long, value_name = "FOLDER")]
+    records: Option<PathBuf>,
+    /// Save the records of these games instead
+    #[arg(long, value_enum, requires = "records")]
+    keep: Option<Keep>,
     #[command(flatten)]
     output: Output,
 }
@@ -56,6 +62,11 @@ struct Output {
 }
 
 impl ArenaArgs {
+    /// Which records to save, and where.
+    pub fn keep(&self) -> Option<(Keep, PathBuf)> {
+        self.records.clone().map(|folder| (self.keep.unwrap_or(Keep::Losses), folder))
+    }
+
     pub fn run(&self, contest: &impl Contest) -> Result<()> {
         let sprt = self.sprt.map(|elo| Sprt { elo: elo.into() });
         let tournament = Tournament {

@@ -98,6 +98,25 @@ impl PageArgs {
     }
 }
 
+/// How to show a game.
+#[derive(clap::Args)]
+pub struct ShowArgs {
+    /// For each move, show the options and what decided between them
+    #[arg(long)]
+    pub explain: bool,
+    /// Animate the game in the terminal
+    #[arg(long, conflicts_with = "json")]
+    pub watch: bool,
+    /// The pause between two frames of --watch
+    #[arg(long, value_name = "MS", default_value_t = 30)]
+    pub delay: u64,
+    /// Print the record as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub page: PageArgs,
+}
+
 /// Lines up `rows` under `headings`: the first and last columns to the left, the rest to the right.
 pub fn table(headings: &[&str], rows: &[Vec<String>]) -> String {
     let headings: Vec<String> = headings.iter().map(ToString::to_string).collect();

@@ -3,6 +3,8 @@
 mod bitboard;
 mod cell;
 mod path;
+#[cfg(feature = "clingo")]
+pub(crate) mod plane;
 
 use std::ops::{Index, IndexMut};
 

@@ -1,6 +1,6 @@
 //! Tron in the arena.
 
-use std::{path::PathBuf, time::Duration};
+use std::path::PathBuf;
 
 use itertools::Itertools;
 
@@ -103,11 +103,5 @@ impl Contest for TronContest {
 fn outcome(record: &Record, seat: usize) -> Outcome {
     let entries = record.moves.iter().filter(|entry| entry.player == seat + 1);
     let times = entries.clone().filter(|entry| entry.step.is_some()).map(|entry| entry.time);
-    Outcome {
-        rank: record.ranks[seat],
-        moves: times.clone().count() as u64,
-        seconds: times.clone().sum::<Duration>().as_secs_f64(),
-        slowest: times.max().unwrap_or_default().as_secs_f64(),
-        forfeit: entries.into_iter().find_map(|entry| entry.forfeit.clone()),
-    }
+    Outcome::new(record.ranks[seat], times, entries.into_iter().find_map(|entry| entry.forfeit.clone()))
 }

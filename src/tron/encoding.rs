@@ -5,8 +5,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::{
-    Consultation, DEFAULT_BUDGET, Decision, Error, Lookahead, Move, Player, Reason, Situation, Turn, VOCABULARY,
-    vocabulary::SEARCHED,
+    DEFAULT_BUDGET, Decision, Error, Lookahead, Move, Player, Reason, Situation, Turn, VOCABULARY, vocabulary::SEARCHED,
 };
 use crate::{
     asp::{Chooser, Detail, Interface, Sandbox, Signature, Source, Term},
@@ -32,9 +31,6 @@ pub fn shipped(name: &str) -> Option<Source> {
 /// What an encoding that plays by itself must derive.
 pub const MOVE: Signature = Signature::new("move", 1);
 
-/// The facts that an error message shows.
-const FACTS_SHOWN: usize = 60;
-
 /// An encoding over the Tron vocabulary.
 #[derive(Debug)]
 pub struct Encoding {
@@ -52,10 +48,7 @@ impl Encoding {
     pub fn new(source: Source, output: Signature, sandbox: Option<&Sandbox>) -> Result<Self, Error> {
         let interface =
             Interface { inputs: VOCABULARY.iter().map(|predicate| predicate.signature()).collect(), output };
-        let chooser = match sandbox {
-            Some(sandbox) => Chooser::sandboxed(source, &interface, sandbox),
-            None => Chooser::new(source, &interface),
-        }?;
+        let chooser = Chooser::within(sandbox, source, &interface)?;
         let searches = chooser.wanted().iter().any(|wanted| SEARCHED.contains(&&*wanted.name));
         Ok(Self { chooser, lookahead: searches.then(|| Lookahead::new(DEFAULT_BUDGET)) })
     }
@@ -88,12 +81,8 @@ impl Encoding {
         let facts = situation.facts(self.chooser.wanted());
         let failed = |fault: String| {
             let options = situation.facts(&[Signature::new("option", 1)]);
-            let facts = options.iter().chain(&facts).unique().collect_vec();
-            let mut shown = facts.iter().take(FACTS_SHOWN).map(|fact| format!("{fact}.")).join(" ");
-            if facts.len() > FACTS_SHOWN {
-                shown += &format!(" … and {} more", facts.len() - FACTS_SHOWN);
-            }
-            Error::Turn { fault, round: turn.game.round(), seat: turn.seat, facts: shown }
+            let facts = Term::listed(&options.iter().chain(&facts).unique().cloned().collect_vec());
+            Error::Turn { fault, round: turn.game.round(), seat: turn.seat, facts }
         };
         let detail = if turn.explain { Detail::Options } else { Detail::Choice };
         let choice = self.chooser.choose(&facts, turn.seed, detail).map_err(|error| failed(error.to_string()))?;
@@ -103,16 +92,7 @@ impl Encoding {
             |atom: &Term| failed(format!("{name}: {atom} is illegal here, since it is not among the options"));
         choice.ties.iter().try_for_each(|atom| legal(atom.arguments()).map(drop).ok_or_else(|| illegal(atom)))?;
         let value = legal(choice.chosen.arguments()).ok_or_else(|| illegal(&choice.chosen))?;
-        if turn.explain {
-            let deciding =
-                choice.deciding_constraints().into_iter().map(|number| self.chooser.weak_constraints()[number].clone());
-            reason.consultations.push(Consultation {
-                encoding: name.clone(),
-                deciding: deciding.collect(),
-                choice,
-                facts,
-            });
-        }
+        reason.consultations.extend(turn.explain.then(|| self.chooser.consultation(choice, facts)));
         Ok(value)
     }
 

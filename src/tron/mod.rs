@@ -36,7 +36,7 @@ pub use contest::{Boards, TronContest};
 pub use encoding::{Encoding, MOVE, SHIPPED, shipped};
 pub use lookahead::{DEFAULT_BUDGET, FEATURES, Lookahead, Prospect, Split};
 pub use palkia::{Module, Palkia};
-pub use player::{Consultation, Decision, Player, Random, Reason, Turn};
+pub use player::{Decision, Player, Random, Reason, Turn};
 pub use protocol::{External, Protocol, run_bot};
 pub use record::{Entry, Match, RECORD_VERSION, Record, Seat};
 pub use rehearsal::{rehearse, sample_positions};
@@ -44,6 +44,8 @@ pub use roster::{Conditions, Entrant, find_encoding};
 pub use rules::{Cycle, Game, Move, Rules};
 pub use situation::Situation;
 pub use vocabulary::{Predicate, VOCABULARY};
+
+pub use crate::asp::Consultation;
 
 /// Why a player could not play.
 #[derive(Debug, thiserror::Error)]

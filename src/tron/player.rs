@@ -4,10 +4,7 @@ use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::{Error, Game, Move};
-use crate::{
-    asp::{Choice, Term, WeakConstraint},
-    grid::Cell,
-};
+use crate::{asp::Consultation, grid::Cell};
 
 /// A request for one move.
 #[derive(Clone, Copy)]
@@ -61,20 +58,6 @@ pub struct Reason {
     pub path: Vec<Cell>,
     /// Each encoding that was asked, in order.
     pub consultations: Vec<Consultation>,
-}
-
-/// One question to one encoding.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Consultation {
-    /// The encoding's name.
-    pub encoding: String,
-    /// Its choice, with every option's costs.
-    pub choice: Choice,
-    /// The weak constraints that set the chosen option apart from the next best.
-    pub deciding: Vec<WeakConstraint>,
-    /// The facts that it was given. They are left out of JSON.
-    #[serde(skip)]
-    pub facts: Vec<Term>,
 }
 
 /// Picks any safe move.

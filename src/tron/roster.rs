@@ -47,8 +47,7 @@ impl Default for Conditions {
 ///
 /// Fails if it is neither.
 pub fn find_encoding(path: &Path) -> Result<Source, InputError> {
-    let name = path.strip_prefix("encodings").unwrap_or(path).to_string_lossy();
-    shipped(&name).filter(|_| !path.exists()).map_or_else(|| Source::load(path), Ok)
+    Source::load_or(path, shipped)
 }
 
 impl Entrant {
@@ -58,11 +57,10 @@ impl Entrant {
     ///
     /// Fails if an encoding cannot be read, or if a command's program does not exist.
     pub fn parse(text: &str) -> Result<Self, InputError> {
-        let is_encoding = text.to_lowercase().ends_with(".lp") && (!text.contains(' ') || Path::new(text).exists());
         match text {
             "random" => Ok(Self::Random),
             "palkia" => Ok(Self::Palkia(Vec::new())),
-            _ if is_encoding => find_encoding(Path::new(text)).map(Self::Encoding),
+            _ if Source::is_named_by(text) => find_encoding(Path::new(text)).map(Self::Encoding),
             _ => {
                 shipped(text).map(Self::Encoding).or_else(|| parse_command(text).map(Self::Command)).ok_or_else(|| {
                     InputError::new(format!(

@@ -1,4 +1,4 @@
-/* exported data, stage, reasons, el, colour, surface, legend, startPlayer */
+/* exported data, stage, reasons, el, colour, surface, label, tile, shape, disc, legend, costTable, startPlayer */
 "use strict";
 
 /** @param {string} id */
@@ -73,6 +73,94 @@ function legend(entries) {
     return el("span", sample, name);
   });
   return el("div.legend", ...keys);
+}
+
+/**
+ * @typedef {object} Table
+ * @property {string} encoding
+ * @property {number[]} levels
+ * @property {[string, number[] | null][]} options
+ * @property {string} verdict
+ * @property {number | null} level
+ * @property {number[]} deciding
+ */
+
+/**
+ * An encoding's options with their costs, and the weak constraints that decided.
+ * @param {Table} table
+ * @param {string[]} constraints
+ */
+function costTable({ encoding, levels, options, verdict, level, deciding }, constraints) {
+  /** @type {(tag: string, text: string, column: number) => HTMLElement} */
+  const cell = (tag, text, column) => el(levels[column] === level ? `${tag}.decisive` : tag, text);
+  const rows = options.map(([atom, paid], rank) => {
+    const cells = paid?.map((cost, column) => cell("td", String(cost), column)) ?? [el("td", "ruled out")];
+    return el(rank ? "tr" : "tr.chosen", el("td", atom), ...cells);
+  });
+  const head = el("tr", el("th", "level"), ...levels.map((level, column) => cell("th", `@${level}`, column)));
+  const rules = deciding.map((number) => el("p", el("code", constraints[number])));
+  return [el("p.note", `${encoding}: ${verdict}`), ...rules, el("div.scroll", el("table.costs", head, ...rows))];
+}
+
+/**
+ * Writes bold `text` around a point of a drawing.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {string} text
+ * @param {string} ink
+ * @param {number} size its height, in the drawing's units
+ * @param {number} y
+ * @param {number} x
+ */
+function label(pen, text, ink, size = 0.46, y = 0.53, x = 0.5) {
+  pen.save();
+  // Browsers round fonts that are under a pixel high.
+  pen.scale(0.01, 0.01);
+  pen.font = `700 ${100 * size}px system-ui, sans-serif`;
+  pen.fillStyle = colour(ink);
+  pen.fillText(text, 100 * x, 100 * y);
+  pen.restore();
+}
+
+/**
+ * Fills a square of one unit, but for a thin margin.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {string} fill
+ */
+function tile(pen, fill, alpha = 1) {
+  pen.globalAlpha = alpha;
+  pen.fillStyle = colour(fill);
+  pen.fillRect(0.02, 0.02, 0.96, 0.96);
+  pen.globalAlpha = 1;
+}
+
+/**
+ * Fills a polygon whose points are given from the middle of a square of one unit.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number[][]} points
+ * @param {string} fill
+ */
+function shape(pen, points, fill, quarterTurns = 0) {
+  pen.save();
+  pen.translate(0.5, 0.5);
+  pen.rotate((quarterTurns * Math.PI) / 2);
+  pen.beginPath();
+  points.forEach(([x, y]) => pen.lineTo(x, y));
+  pen.fillStyle = colour(fill);
+  pen.fill();
+  pen.restore();
+}
+
+/**
+ * Fills a circle in the middle of a square of one unit.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number} radius
+ * @param {string} fill
+ */
+function disc(pen, radius, fill) {
+  pen.beginPath();
+  pen.arc(0.5, 0.5, radius, 0, 2 * Math.PI);
+  pen.fillStyle = colour(fill);
+  pen.fill();
 }
 
 /**

@@ -47,8 +47,8 @@ fn a_damaged_record_is_refused_with_the_cause() {
 #[test]
 fn whatever_record_opens_can_be_shown() {
     let scratch = Scratch::new();
-    let opened = mutations(&fs::read_to_string(STORED).unwrap(), 600)
-        .filter_map(|text| Record::load(scratch.file("game.json", text)).ok());
+    let text = fs::read_to_string(STORED).unwrap();
+    let opened = mutations(&text, 600).filter_map(|text| Record::load(scratch.file("game.json", text)).ok());
     let shown = opened.filter(|record| view::page(record).unwrap().contains("</html>")).count();
     assert!((1..300).contains(&shown), "{shown}");
 }

@@ -57,8 +57,8 @@ fn a_damaged_record_is_refused_with_the_cause() {
 #[test]
 fn whatever_record_opens_can_be_shown() {
     let scratch = Scratch::new();
-    let opened = mutations(&fs::read_to_string(STORED).unwrap(), 1500)
-        .filter_map(|text| Record::load(scratch.file("game.json", text)).ok());
+    let text = fs::read_to_string(STORED).unwrap();
+    let opened = mutations(&text, 1500).filter_map(|text| Record::load(scratch.file("game.json", text)).ok());
     let show = |record: &Record| {
         view::page(record) + &view::report(record) + &record.moves.iter().filter_map(view::explain).collect::<String>()
     };

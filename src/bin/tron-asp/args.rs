@@ -8,7 +8,7 @@ use ludologic::{
     arena::Keep,
     asp::Sandbox,
     console::{
-        PageArgs,
+        ShowArgs,
         arena::{ArenaArgs, MergeArgs},
     },
     search::Budget,
@@ -66,12 +66,6 @@ pub enum Command {
         /// Two or more; with more than two seats, each meets copies of those named after it
         #[arg(value_name = "PLAYER", num_args = 2.., required = true)]
         entrants: Vec<String>,
-        /// Keep the records of these of the first player's games, for `replay`
-        #[arg(long, value_enum, requires = "records")]
-        keep: Option<Keep>,
-        /// The folder for them [default for --keep: losses]
-        #[arg(long, value_name = "FOLDER")]
-        records: Option<PathBuf>,
         #[command(flatten)]
         board: BoardArgs,
         #[command(flatten)]
@@ -109,25 +103,6 @@ pub struct GameArgs {
     pub show: ShowArgs,
     #[command(flatten)]
     pub table: TableArgs,
-}
-
-/// How to show a game.
-#[derive(Args)]
-pub struct ShowArgs {
-    /// For each move, show every option's costs and the level that decided
-    #[arg(long)]
-    pub explain: bool,
-    /// Animate the game in the terminal
-    #[arg(long, conflicts_with = "json")]
-    pub watch: bool,
-    /// The pause between two frames of --watch
-    #[arg(long, value_name = "MS", default_value_t = 30)]
-    pub delay: u64,
-    /// Print the record as JSON
-    #[arg(long)]
-    pub json: bool,
-    #[command(flatten)]
-    pub page: PageArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

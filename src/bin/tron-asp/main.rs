@@ -9,13 +9,13 @@ use anyhow::{Context, Result};
 use clap::Parser;
 use itertools::Itertools;
 use ludologic::{
-    arena::Keep,
-    asp, console,
+    asp,
+    console::{self, ShowArgs},
     text::counted,
     tron::{self, Encoding, MOVE, Match, Module, Player, Record, Seat, VOCABULARY, view},
 };
 
-use crate::args::{Cli, Command, GameArgs, ShowArgs, TableArgs, sandboxed};
+use crate::args::{Cli, Command, GameArgs, TableArgs, sandboxed};
 
 fn main() -> ExitCode {
     if asp::serve_if_worker() {
@@ -32,9 +32,7 @@ fn run(cli: Cli) -> Result<()> {
             Ok(tron::run_bot(protocol, player.as_mut(), seed, io::stdin().lock(), io::stdout().lock())?)
         }
         Some(Command::Play { table, delay }) => human::play(&table, delay),
-        Some(Command::Arena { entrants, keep, records, board, arena }) => {
-            arena.run(&board.contest(&entrants, records.map(|folder| (keep.unwrap_or(Keep::Losses), folder)))?)
-        }
+        Some(Command::Arena { entrants, board, arena }) => arena.run(&board.contest(&entrants, arena.keep())?),
         Some(Command::Replay { file, show: args }) => show(&Record::load(file)?, &args, None),
         Some(Command::Merge(args)) => args.run(),
         Some(Command::Check { file, module }) => check(&file, module),

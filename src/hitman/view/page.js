@@ -32,45 +32,6 @@
   /** @param {Cell} cell */
   const index = ([x, y]) => y * width + x;
 
-  /** @type {(pen: Pen, fill: string, alpha?: number) => void} */
-  const tile = (pen, fill, alpha = 1) => {
-    pen.globalAlpha = alpha;
-    pen.fillStyle = colour(fill);
-    pen.fillRect(0.02, 0.02, 0.96, 0.96);
-    pen.globalAlpha = 1;
-  };
-
-  /** @type {(pen: Pen, text: string, ink: string, size?: number, y?: number) => void} */
-  const label = (pen, text, ink, size = 0.46, y = 0.53) => {
-    pen.save();
-    // Browsers round fonts that are under a pixel high.
-    pen.scale(0.01, 0.01);
-    pen.font = `700 ${100 * size}px system-ui, sans-serif`;
-    pen.fillStyle = colour(ink);
-    pen.fillText(text, 50, 100 * y);
-    pen.restore();
-  };
-
-  /** @type {(pen: Pen, points: number[][], fill: string, quarterTurns?: number) => void} */
-  const shape = (pen, points, fill, quarterTurns = 0) => {
-    pen.save();
-    pen.translate(0.5, 0.5);
-    pen.rotate((quarterTurns * Math.PI) / 2);
-    pen.beginPath();
-    points.forEach(([x, y]) => pen.lineTo(x, y));
-    pen.fillStyle = colour(fill);
-    pen.fill();
-    pen.restore();
-  };
-
-  /** @type {(pen: Pen, radius: number, fill: string) => void} */
-  const disc = (pen, radius, fill) => {
-    pen.beginPath();
-    pen.arc(0.5, 0.5, radius, 0, 2 * Math.PI);
-    pen.fillStyle = colour(fill);
-    pen.fill();
-  };
-
   /** @type {(pen: Pen, ink: string, reach: number, dashes?: number[]) => void} */
   const box = (pen, ink, reach, dashes = []) => {
     pen.setLineDash(dashes);

@@ -10,11 +10,13 @@ use smallvec::SmallVec;
 
 use super::{
     chambers::Chambers,
-    plane::{Plane, Row},
     voronoi::{Split, split},
 };
 use crate::{
-    grid::{Bitboard, Cell},
+    grid::{
+        Bitboard, Cell,
+        plane::{Plane, Row},
+    },
     search::{self, Estimate, Score, WIN, mix},
     tron::{Game, MAX_PLAYERS, Move, Rules, Situation, measures::exits},
 };

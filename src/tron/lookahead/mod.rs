@@ -3,7 +3,6 @@
 mod chambers;
 mod duel;
 mod filling;
-mod plane;
 mod voronoi;
 
 use fastrand::Rng;

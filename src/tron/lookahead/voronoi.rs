@@ -7,11 +7,11 @@ use std::cmp::Ordering;
 
 use multiversion::multiversion;
 
-use super::{
-    chambers::Chambers,
+use super::chambers::Chambers;
+use crate::grid::{
+    Cell,
     plane::{Plane, Row},
 };
-use crate::grid::Cell;
 
 /// What is counted in each side's region, in the order of [`WEIGHTS`].
 pub const FEATURES: [&str; 7] = [
@@ -26,8 +26,8 @@ pub const FEATURES: [&str; 7] = [
 
 /// Log-odds of winning, in thousandths, for each unit by which one side's count exceeds the
 /// other's, before division by the root of the cells in play. They come from logistic regression on
-/// self-play, which `examples/fit_tron.rs` repeats.
-const WEIGHTS: [i32; FEATURES.len()] = [-1579, 717, 52, 18, -380, 965, -556];
+/// 1,500 games of self-play, which `examples/fit_tron.rs` repeats.
+const WEIGHTS: [i32; FEATURES.len()] = [-1605, 611, -61, 72, -257, 1158, -534];
 
 /// Chambers are worked out exactly only if more 2x2 blocks than this lie beyond a door.
 const STRAY_BLOCKS: i32 = 2;

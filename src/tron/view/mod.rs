@@ -109,14 +109,8 @@ pub fn report(record: &Record) -> String {
 pub fn explain(entry: &Entry) -> Option<String> {
     let (reason, step) = entry.reason.as_ref().zip(entry.step)?;
     let note = if reason.note.is_empty() { String::new() } else { format!(" ({})", reason.note) };
-    let mut text = format!("{HEADING}round {}, player {}: {step}{HEADING:#}{note}\n", entry.round, entry.player);
-    for Consultation { encoding, choice, deciding, .. } in &reason.consultations {
-        text += &format!("{choice}  {}: {}\n", plain(encoding), choice.verdict());
-        text.extend(
-            deciding.iter().map(|constraint| format!("    line {}  {}\n", constraint.line, plain(&constraint.text))),
-        );
-    }
-    Some(text)
+    let consultations = reason.consultations.iter().join("");
+    Some(format!("{HEADING}round {}, player {}: {step}{HEADING:#}{note}\n{consultations}", entry.round, entry.player))
 }
 
 /// The facts of one consultation, as a file for the stock `clingo`.

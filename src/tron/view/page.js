@@ -2,15 +2,6 @@
 {
   /** @typedef {[number, number]} Cell */
   /** @typedef {CanvasRenderingContext2D} Pen */
-  /**
-   * @typedef {object} Table
-   * @property {string} encoding
-   * @property {number[]} levels
-   * @property {[string, number[] | null][]} options
-   * @property {string} verdict
-   * @property {number | null} level
-   * @property {number[]} deciding
-   */
   /** @typedef {{seat: number, text: string, note: string, path: Cell[], tables: Table[]}} Decision */
   /** @typedef {{round: number, lengths: number[], alive: boolean[], territory: number[], decisions: Decision[]}} Frame */
   /**
@@ -74,30 +65,13 @@
       pen.arc(x + 0.5, y + 0.5, radius, 0, 2 * Math.PI);
       pen.fillStyle = colour(frame.alive[seat] ? INKS[seat] : "faint");
       pen.fill();
-      pen.save();
-      pen.scale(0.01, 0.01);
-      [pen.font, pen.fillStyle] = [`700 ${150 * radius}px system-ui, sans-serif`, colour("panel")];
-      pen.fillText(String(seat + 1), 100 * x + 50, 100 * y + 56);
-      pen.restore();
+      label(pen, String(seat + 1), "panel", 1.5 * radius, y + 0.56, x + 0.5);
     }
-  };
-
-  /** @param {Table} table */
-  const costs = ({ encoding, levels, options, verdict, level, deciding }) => {
-    /** @type {(tag: string, text: string, column: number) => HTMLElement} */
-    const cell = (tag, text, column) => el(levels[column] === level ? `${tag}.decisive` : tag, text);
-    const rows = options.map(([atom, paid], rank) => {
-      const cells = paid?.map((cost, column) => cell("td", String(cost), column)) ?? [el("td", "ruled out")];
-      return el(rank ? "tr" : "tr.chosen", el("td", atom), ...cells);
-    });
-    const head = el("tr", el("th", "level"), ...levels.map((level, column) => cell("th", `@${level}`, column)));
-    const rules = deciding.map((number) => el("p", el("code", constraints[number])));
-    return [el("p.note", `${encoding}: ${verdict}`), ...rules, el("div.scroll", el("table.costs", head, ...rows))];
   };
 
   /** @param {Decision} decision */
   const card = ({ seat, text, note, tables }) => {
-    const card = el("div.card", el("h2", `${seat + 1}. ${players[seat]}: ${text}`), el("p", note), ...tables.flatMap(costs));
+    const card = el("div.card", el("h2", `${seat + 1}. ${players[seat]}: ${text}`), el("p", note), ...tables.flatMap((table) => costTable(table, constraints)));
     card.style.borderLeft = `6px solid var(--${INKS[seat]})`;
     return card;
   };

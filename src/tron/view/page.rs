@@ -5,9 +5,9 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::{
-    asp::Verdict,
+    asp::CostTable,
     grid::{Bitboard, Cell},
-    tron::{Consultation, Entry, Game, Record, Rules, measures},
+    tron::{Entry, Game, Record, Rules, measures},
     viewer,
 };
 
@@ -44,19 +44,7 @@ struct Decision<'a> {
     text: String,
     note: &'a str,
     path: &'a [Cell],
-    tables: Vec<Table<'a>>,
-}
-
-#[derive(Serialize)]
-struct Table<'a> {
-    encoding: &'a str,
-    levels: Vec<i32>,
-    /// The best first, each with its cost at each level.
-    options: Vec<(String, Option<Vec<i64>>)>,
-    verdict: String,
-    /// The level that decided.
-    level: Option<i32>,
-    deciding: Vec<usize>,
+    tables: Vec<CostTable<'a>>,
 }
 
 fn territory(game: &Game) -> Vec<usize> {
@@ -65,30 +53,6 @@ fn territory(game: &Game) -> Vec<usize> {
         |cell| game.living().zip(&regions).find(|(_, region)| region.contains(cell)).map_or(0, |(seat, _)| seat + 1);
     let whole = Bitboard::rectangle(game.board().width(), game.board().height());
     whole.iter().map(owner).dedup_with_count().flat_map(|(length, owner)| [owner, length]).collect()
-}
-
-fn table<'a>(
-    Consultation { encoding, choice, deciding, .. }: &'a Consultation,
-    constraints: &mut IndexSet<String>,
-) -> Table<'a> {
-    let (levels, verdict) = (choice.levels(), choice.verdict());
-    let options = choice.options.iter().map(|option| {
-        (
-            option.atom.to_string(),
-            option.payments.as_ref().map(|_| levels.iter().filter_map(|&level| option.cost_at(level)).collect()),
-        )
-    });
-    Table {
-        encoding,
-        options: options.collect(),
-        levels,
-        verdict: verdict.to_string(),
-        level: if let Verdict::Level(level) = verdict { Some(level) } else { None },
-        deciding: deciding
-            .iter()
-            .map(|constraint| constraints.insert_full(format!("line {}: {}", constraint.line, constraint.text)).0)
-            .collect(),
-    }
 }
 
 fn decision<'a>(entry: &'a Entry, constraints: &mut IndexSet<String>) -> Decision<'a> {
@@ -104,7 +68,7 @@ fn decision<'a>(entry: &'a Entry, constraints: &mut IndexSet<String>) -> Decisio
         tables: reason
             .iter()
             .flat_map(|reason| &reason.consultations)
-            .map(|consultation| table(consultation, constraints))
+            .map(|consultation| consultation.table(constraints))
             .collect(),
     }
 }

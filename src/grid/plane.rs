@@ -9,7 +9,7 @@ use std::{
     ops::{BitAnd, BitOr, Not, Shl, Shr},
 };
 
-use crate::grid::{Bitboard, Cell};
+use super::{Bitboard, Cell};
 
 /// One row of a board.
 pub trait Row:
@@ -42,7 +42,7 @@ macro_rules! row {
         }
     )*};
 }
-row!(u32, u64);
+row!(u16, u32, u64);
 
 /// `K` vectors of `L` rows each.
 #[derive(Clone, Copy)]
@@ -80,6 +80,12 @@ impl<W: Row, const L: usize, const K: usize> Plane<W, L, K> {
     pub fn only(cell: Cell) -> Self {
         let (bit, y) = (W::truncate(1 << cell.x), W::truncate(cell.y as u64));
         Self::build(|k, lane| if W::truncate((lane * K + k) as u64) == y { bit } else { W::default() })
+    }
+
+    /// Whether `cell`, which must be in range, is one of these.
+    #[inline(always)]
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.0[cell.y as usize % K][cell.y as usize / K].into() >> cell.x & 1 == 1
     }
 
     #[inline(always)]

@@ -1,0 +1,64 @@
+//! A choice with all that is needed to explain it, as text or on a page.
+
+use std::fmt;
+
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
+
+use super::{Candidate, Choice, Term, Verdict, WeakConstraint};
+use crate::text::plain;
+
+/// One question to one encoding.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Consultation {
+    /// The encoding's name.
+    pub encoding: String,
+    /// Its choice, with every option's costs.
+    pub choice: Choice,
+    /// The weak constraints that set the chosen option apart from the next best.
+    pub deciding: Vec<WeakConstraint>,
+    /// The facts that it was given. They are left out of JSON.
+    #[serde(skip)]
+    pub facts: Vec<Term>,
+}
+
+/// A consultation as the replay page's `costTable` takes it.
+#[derive(Serialize)]
+pub(crate) struct CostTable<'a> {
+    encoding: &'a str,
+    levels: Vec<i32>,
+    /// The best first, each with its cost at each level.
+    options: Vec<(String, Option<Vec<i64>>)>,
+    verdict: String,
+    /// The level that decided.
+    level: Option<i32>,
+    deciding: Vec<usize>,
+}
+
+impl Consultation {
+    /// Its table, which names the deciding weak constraints by their places in `constraints`.
+    pub(crate) fn table(&self, constraints: &mut IndexSet<String>) -> CostTable<'_> {
+        let (levels, verdict) = (self.choice.levels(), self.choice.verdict());
+        let row = |option: &Candidate| {
+            let costs = levels.iter().filter_map(|&level| option.cost_at(level));
+            (option.atom.to_string(), option.payments.as_ref().map(|_| costs.collect()))
+        };
+        let place = |rule: &WeakConstraint| constraints.insert_full(format!("line {}: {}", rule.line, rule.text)).0;
+        CostTable {
+            encoding: &self.encoding,
+            options: self.choice.options.iter().map(row).collect(),
+            levels,
+            verdict: verdict.to_string(),
+            level: if let Verdict::Level(level) = verdict { Some(level) } else { None },
+            deciding: self.deciding.iter().map(place).collect(),
+        }
+    }
+}
+
+/// The options' costs, the level that decided, and the weak constraints behind that.
+impl fmt::Display for Consultation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "{}  {}: {}", self.choice, plain(&self.encoding), self.choice.verdict())?;
+        self.deciding.iter().try_for_each(|rule| writeln!(f, "    line {}  {}", rule.line, plain(&rule.text)))
+    }
+}

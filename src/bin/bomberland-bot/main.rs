@@ -1,0 +1,152 @@
+//! Bomberland: local games, a client and a server.
+
+mod args;
+
+use std::{path::Path, process::ExitCode, time::Duration};
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use itertools::Itertools;
+use ludologic::{
+    asp,
+    bomberland::{
+        self, BomberlandContest, Entrant, Error, Inputs, Notice, Packet, Playback, Reason, Replay, Seat, Seeds, Server,
+        Settings, VOCABULARY, view,
+    },
+    console::{self, ShowArgs},
+    text::plain,
+};
+use serde::Serialize;
+
+use crate::args::{BotArgs, Cli, Command, GameArgs, ServeArgs};
+
+fn main() -> ExitCode {
+    if asp::serve_if_worker() {
+        return ExitCode::SUCCESS;
+    }
+    console::finish(run(Cli::parse()).map(|()| 0))
+}
+
+fn run(cli: Cli) -> Result<()> {
+    match cli.command {
+        None => game(&cli.game),
+        Some(Command::Bot(args)) => bot(&args),
+        Some(Command::Serve(args)) => serve(&args),
+        Some(Command::Simulate { file }) => {
+            let replay = Inputs::load(&file)?.replay().map_err(|error| error.in_file(&file))?;
+            Ok(console::show_json(&Packet::EndgameState(replay))?)
+        }
+        Some(Command::Replay { file, show: args }) => match Playback::load(file)? {
+            (game, Some(record)) => show(&game, &record, &args),
+            (game, None) => show(&game, &Packet::EndgameState(game.replay()), &args),
+        },
+        Some(Command::Arena { entrants, table, arena }) => arena.run(&BomberlandContest {
+            entrants: entrants.iter().map(|text| Entrant::parse(text)).try_collect()?,
+            settings: table.settings.over(Settings::default())?,
+            seed: table.seed,
+            conditions: table.conditions()?,
+            keep: arena.keep(),
+        }),
+        Some(Command::Merge(args)) => args.run(),
+        Some(Command::Vocabulary) => {
+            Ok(console::show(VOCABULARY.map(|(pattern, meaning)| format!("{pattern:21}{meaning}\n")).concat())?)
+        }
+        Some(Command::Settings) => Ok(console::show(
+            Settings::default().list().iter().map(|(name, value)| format!("{name}={value}\n")).join(""),
+        )?),
+    }
+}
+
+fn game(args: &GameArgs) -> Result<()> {
+    args.show.page.check()?;
+    let (settings, conditions) = (args.table.settings.over(Settings::default())?, args.table.conditions()?);
+    let entrants = [args.hero.entrant()?, Entrant::parse(&args.opponent)?];
+    let mut agents = [entrants[0].agent(&conditions)?, entrants[1].agent(&conditions)?];
+    let mut seats = agents.each_mut().map(|agent| Seat { name: String::new(), agent: agent.as_mut(), explain: false });
+    seats.iter_mut().zip(&entrants).for_each(|(seat, entrant)| seat.name = entrant.to_string());
+    seats[0].explain = args.show.explain || args.show.page.html.is_some() || args.dump_facts.is_some();
+    seats.rotate_left(args.team as usize);
+
+    let bar = console::progress(0, "ticks at most");
+    let (record, failure) = bomberland::play(&settings, Seeds::playable(args.table.seed, &settings), seats, |world| {
+        bar.set_length(world.fire_order().last().map_or(0, |&cell| world.fire_tick(cell)).into());
+        bar.set_position(world.tick().into());
+    })?;
+    bar.finish_and_clear();
+    // Another program's fault is its forfeit, but a bad encoding is the user's to mend.
+    failure.filter(|error| !matches!(error, Error::Protocol(_))).map_or(Ok(()), Err)?;
+
+    if let Some(tick) = args.dump_facts {
+        let asked = record.reasons.iter().find(|reason| reason.tick == tick).map(|reason| &reason.consultations);
+        let asked = asked.with_context(|| format!("{} asked no encoding for tick {tick}", entrants[0]))?;
+        let answer = asked.iter().map(|asked| &asked.choice.chosen).join(" ");
+        let facts = asked[0].facts.iter().map(|fact| format!("{fact}.\n")).join("");
+        return Ok(console::show(format_args!("% Tick {tick}. An optimal answer is {answer}\n{facts}"))?);
+    }
+    show(&Playback::new(&record)?, &record, &args.show)
+}
+
+fn show(game: &Playback, json: &impl Serialize, args: &ShowArgs) -> Result<()> {
+    args.page.write(|| Ok(view::page(game)))?;
+    if args.watch {
+        console::animate(view::frames(game), args.delay)?;
+    }
+    if args.json {
+        return Ok(console::show_json(json)?);
+    }
+    Ok(console::show(view::explanations(game).filter(|_| args.explain).join("") + &view::report(game))?)
+}
+
+fn bot(args: &BotArgs) -> Result<()> {
+    let (mut agent, mut times) = (args.hero.entrant()?.agent(&args.effort.conditions()?)?, Vec::new());
+    let (team, replay) = args.client()?.play(agent.as_mut(), |follower, decision, time| {
+        times.push(time);
+        if let Some(team) = follower.team.filter(|_| !decision.reasons.is_empty()) {
+            let reason = Reason { tick: follower.world.tick() + 1, team, consultations: decision.reasons.clone() };
+            // A closed pipe is no reason to leave the game.
+            let _ = console::show(view::explain(&reason));
+        }
+    })?;
+    let mean = times.iter().sum::<Duration>() / times.len().max(1) as u32;
+    let (outcome, worst) = (outcome(&replay), times.iter().max().copied().unwrap_or_default());
+    let side = team.map_or(String::new(), |team| format!(" We were team {team}."));
+    Ok(console::show(format_args!("{outcome}{side} {} decisions: mean {mean:.1?}, worst {worst:.1?}.\n", times.len()))?)
+}
+
+fn outcome(replay: &Replay) -> String {
+    let ticks = replay.history.last().map_or(0, |last| last.tick);
+    replay
+        .winning_agent_id
+        .map_or(format!("A draw after {ticks} ticks."), |team| format!("Team {team} won after {ticks} ticks."))
+}
+
+fn serve(args: &ServeArgs) -> Result<()> {
+    let options = args.options()?;
+    let Seeds { world_seed, prng_seed } = options.seeds;
+    if let Some(folder) = &args.records {
+        std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    }
+    let server = Server::bind(options)?;
+    console::note(format_args!(
+        "Listening on ws://{}/ with world seed {world_seed} and PRNG seed {prng_seed}",
+        server.address()
+    ));
+    Ok(server.run(|notice| match notice {
+        Notice::Joined(team, name) => console::note(format_args!("Team {team} connected: {}", plain(name))),
+        Notice::Left(team) => console::note(format_args!("Team {team} left")),
+        Notice::Refused(reason) => console::note(format_args!("Refused: {}", plain(reason))),
+        Notice::Ended(replay) => {
+            // The games go on, whatever happens to the output.
+            let _ = console::show(outcome(replay) + "\n");
+            if let Some(Err(error)) = args.records.as_ref().map(|folder| keep(folder, replay)) {
+                console::complain(&error);
+            }
+        }
+    })?)
+}
+
+fn keep(folder: &Path, replay: &Replay) -> Result<()> {
+    let path = (1..).map(|number| folder.join(format!("replay-{number}.json"))).find(|path| !path.exists());
+    let packet = Packet::EndgameState(replay.clone());
+    console::save(&path.context("the folder is full")?, false, |out| Ok(serde_json::to_writer(out, &packet)?))
+}
