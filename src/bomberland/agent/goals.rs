@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::{
     danger::Danger,
     routes::{Routes, step, ticks_to_enter, tunnel},
-    skirmish::Deed,
+    skirmish::{Appraisal, Deed},
     window::{Patch, blast_zone, flood},
 };
 use crate::{
@@ -62,12 +62,20 @@ impl Proposal {
     }
 }
 
-/// At most one proposal for each goal that `unit` can make progress on.
+/// A bomb or a detonation that gains at once. The search alone would put it off for as long as it can.
+pub fn strike(foe: UnitId, appraisals: &[Appraisal]) -> Option<Proposal> {
+    let (blows, others): (Vec<_>, Vec<_>) =
+        appraisals.iter().partition(|appraisal| matches!(appraisal.deed, Some(Action::Bomb | Action::Detonate(_))));
+    let best = blows.into_iter().max_by_key(|appraisal| appraisal.at_once)?;
+    let gain = best.at_once - others.iter().map(|appraisal| appraisal.at_once).max()?;
+    (gain >= AMBUSH.1).then(|| Proposal::new(Goal::Attack(foe), best.deed, gain.min(AMBUSH.0)))
+}
+
+/// The goals that `unit` can make progress on. If one comes twice, the first is the better.
 pub fn propose(danger: &Danger, unit: &Unit) -> Vec<Proposal> {
     let scout = Scout { danger, unit, routes: Routes::new(danger, unit) };
     let (pickups, attacks) = (scout.collect(), scout.attack());
-    let all = itertools::chain!(scout.flee(), scout.detonate(), pickups, attacks, scout.hold(), scout.mine());
-    all.unique_by(|proposal| proposal.goal).collect()
+    itertools::chain!(scout.flee(), scout.detonate(), pickups, attacks, scout.hold(), scout.mine()).collect()
 }
 
 struct Scout<'a> {

@@ -93,6 +93,15 @@ impl Scene {
     }
 }
 
+/// What a deed is worth against the enemies' best replies.
+pub struct Appraisal {
+    pub deed: Deed,
+    /// After one tick.
+    pub at_once: Score,
+    /// As far as the search saw.
+    pub in_the_end: Score,
+}
+
 pub struct Skirmish<'a> {
     window: &'a Window,
     /// Our unit, then the enemies.
@@ -119,14 +128,18 @@ impl<'a> Skirmish<'a> {
         Self { window, fighters: [unit.id].into_iter().chain(near).collect(), scenes, line: Vec::new(), salt }
     }
 
-    /// Whether any enemy takes part.
-    pub fn is_joined(&self) -> bool {
-        self.fighters.len() > 1
+    /// The nearest enemy, if any takes part.
+    pub fn foe(&self) -> Option<UnitId> {
+        self.fighters.get(1).copied()
+    }
+
+    fn is_joined(&self) -> bool {
+        self.foe().is_some()
     }
 
     /// What each of the unit's `deeds` is worth to its team, by a search of about `nodes` positions.
-    pub fn appraise(&mut self, deeds: &[Deed], searcher: &mut AlphaBeta, nodes: u64) -> Vec<Score> {
-        let (mut scores, mut spent) = (vec![0; deeds.len()], 0);
+    pub fn appraise(&mut self, deeds: &[Deed], searcher: &mut AlphaBeta, nodes: u64) -> Vec<Appraisal> {
+        let (mut scores, mut spent) = (Vec::<Vec<Score>>::new(), 0);
         for ticks in 1..=if self.is_joined() { MAX_TICKS } else { 2 } {
             let search = |&deed: &Deed| {
                 let budget = if ticks == 1 { Budget::UNLIMITED } else { Budget::Nodes(nodes.saturating_sub(spent)) };
@@ -137,13 +150,18 @@ impl<'a> Skirmish<'a> {
                 Some(if self.is_joined() { -solution?.score } else { solution?.score })
             };
             let Some(deeper) = deeds.iter().map(search).collect() else { break };
-            scores = deeper;
+            scores.push(deeper);
             // One more tick would not finish.
             if 4 * spent > nodes {
                 break;
             }
         }
-        deeds.iter().zip(scores).map(|(&deed, score)| score + self.side_effects(deed)).collect()
+        let appraisal = |(&deed, &at_once, &in_the_end)| Appraisal {
+            deed,
+            at_once,
+            in_the_end: in_the_end + self.side_effects(deed),
+        };
+        itertools::izip!(deeds, &scores[0], &scores[scores.len() - 1]).map(appraisal).collect()
     }
 
     /// What `deed` does at once to the bystanders, whom the search does not count.

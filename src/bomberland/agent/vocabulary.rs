@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{
     danger::Danger,
-    goals::{Goal, Proposal, propose},
+    goals::{Goal, Proposal, propose, strike},
     skirmish::{Deed, Scene, Skirmish, deeds},
     window::Window,
 };
@@ -62,13 +62,15 @@ impl Brief {
         deeds(world, &unit, &mut possible);
         let salt = mix(mix(seed) ^ u64::from(world.tick()) << 8 ^ unit.id.index() as u64);
         let mut skirmish = Skirmish::new(&danger, &unit, salt);
-        let scores = skirmish.appraise(&possible, searcher, nodes);
-        let best = scores.iter().copied().max().unwrap_or(0);
-        let proposals = (propose(&danger, &unit).into_iter().filter(|proposal| possible.contains(&proposal.deed)))
-            .chain(possible.iter().map(|&deed| Proposal::new(Goal::Improvise, deed, 0)))
-            .collect();
-        let (risks, engaged) =
-            (possible.into_iter().zip(scores.iter().map(|score| best - score)).collect(), skirmish.is_joined());
+        let appraisals = skirmish.appraise(&possible, searcher, nodes);
+        let best = appraisals.iter().map(|appraisal| appraisal.in_the_end).max().unwrap_or(0);
+        let risks = appraisals.iter().map(|appraisal| (appraisal.deed, best - appraisal.in_the_end)).collect();
+        let strike = skirmish.foe().and_then(|foe| strike(foe, &appraisals));
+        let goals =
+            strike.into_iter().chain(propose(&danger, &unit)).filter(|proposal| possible.contains(&proposal.deed));
+        let whims = possible.iter().map(|&deed| Proposal::new(Goal::Improvise, deed, 0));
+        let (proposals, engaged) =
+            (goals.unique_by(|proposal| proposal.goal).chain(whims).collect(), skirmish.foe().is_some());
         drop(danger);
         Self { unit, window, risks, proposals, engaged }
     }
