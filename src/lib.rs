@@ -5,7 +5,7 @@
 //! | [`sat`] | what follows from what is known | [`hitman`], phase 1 |
 //! | [`strips`] | the cheapest plan | [`hitman`], phase 2 |
 //! | `asp` | the best choice under weak constraints | `tron`, `bomberland` |
-//! | [`search`] | the best move against an opponent | [`nim`], `tron`, `bomberland` |
+//! | [`search`] | the best move against an opponent | [`nim`], [`renju`], `tron`, `bomberland` |
 //!
 //! [`arena`] measures players against each other. `asp`, `tron` and `bomberland` need the default feature `clingo`.
 
@@ -20,6 +20,7 @@ pub mod grid;
 pub mod hitman;
 pub mod nim;
 mod process;
+pub mod renju;
 pub mod sat;
 pub mod search;
 pub mod strips;

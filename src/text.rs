@@ -62,6 +62,7 @@ impl fmt::Display for InputError {
 }
 
 /// Reads a text file and parses it. The parser sees no byte-order mark, and only `\n` line ends.
+/// A name that ends in `.gz` is unpacked.
 ///
 /// # Errors
 ///
@@ -72,12 +73,20 @@ pub fn load<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, InputError>) -
 
 fn read(path: &Path) -> Result<String, InputError> {
     let mut bytes = Vec::new();
-    File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)).map_err(InputError::new)?;
+    let file = File::open(path).map_err(InputError::new)?;
+    let is_packed = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+    let input: Box<dyn Read> =
+        if is_packed { Box::new(flate2::read::MultiGzDecoder::new(file)) } else { Box::new(file) };
+    input.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(InputError::new)?;
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(InputError::new(format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
     }
-    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(decode(&bytes))
+}
+
+/// A file's bytes as text, with no byte-order mark and only `\n` line ends.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Writes a file whole or not at all. An existing file is replaced only if `overwrite` is set.
@@ -163,15 +172,23 @@ pub(crate) fn parse_record<T: serde::de::DeserializeOwned>(
     kind: &str,
     version: u32,
 ) -> Result<T, InputError> {
+    parse_versioned(text, &format!("the whole record of one {kind} game"), version)
+}
+
+/// Parses JSON that should be `what`, if it has this `version`.
+pub(crate) fn parse_versioned<T: serde::de::DeserializeOwned>(
+    text: &str,
+    what: &str,
+    version: u32,
+) -> Result<T, InputError> {
     #[derive(serde::Deserialize)]
     struct Versioned {
         version: u32,
     }
-    let what = format!("the whole record of one {kind} game");
-    match parse_json::<Versioned>(text, &what)?.version {
-        found if found == version => parse_json(text, &what),
+    match parse_json::<Versioned>(text, what)?.version {
+        found if found == version => parse_json(text, what),
         found => {
-            Err(InputError::new(format!("this record has version {found}, and this program reads version {version}")))
+            Err(InputError::new(format!("this file has version {found}, and this program reads version {version}")))
         }
     }
 }

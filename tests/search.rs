@@ -72,3 +72,23 @@ fn deepening_scores_every_move_as_minimax_does_and_stops_at_its_budget() {
         assert!(hurried.nodes < 30 && !hurried.moves.is_empty() && game.plies == 0, "{hurried:?}");
     }
 }
+
+#[test]
+fn tree_search_proves_what_alpha_beta_does_on_any_number_of_threads() {
+    use ludologic::{
+        nim::{Convention, Position, Rules},
+        search::{Appraisal, Mcts},
+    };
+    let mut rng = fastrand::Rng::with_seed(0);
+    for round in 0..120 {
+        let rules = Rules::new([Convention::Normal, Convention::Misere][round % 2]);
+        let mut game = Position::new(&rules, &[rng.u64(1..6), rng.u64(..6), rng.u64(..6)]);
+        let (key, threads) = (game.key(), (1 + round % 3).try_into().unwrap());
+        let best = Mcts::new(1 << 20).search_on(threads, &mut game, Budget::Nodes(1_000_000)).moves[0];
+        assert_eq!(game.key(), key);
+        let solve = |game: &mut Position| AlphaBeta::new(1 << 10).solve(game, Budget::UNLIMITED).unwrap().score.cmp(&0);
+        assert_eq!(best.appraisal, Appraisal::Proven(solve(&mut game)));
+        game.play(best.step);
+        assert_eq!(best.appraisal, Appraisal::Proven(solve(&mut game).reverse()));
+    }
+}

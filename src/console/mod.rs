@@ -23,6 +23,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
 use serde::Serialize;
 
+use crate::search::Budget;
+
 /// The exit status for a question that has no solution.
 pub const NO_SOLUTION: u8 = 1;
 /// The exit status for bad input or usage.
@@ -115,6 +117,43 @@ pub struct ShowArgs {
     pub json: bool,
     #[command(flatten)]
     pub page: PageArgs,
+}
+
+impl ShowArgs {
+    /// Shows a game in the ways that were asked for. Each view is made only if it is.
+    pub fn show(
+        &self,
+        record: &impl Serialize,
+        page: impl FnOnce() -> String,
+        frames: impl Iterator<Item = String>,
+        explanations: impl Iterator<Item = String>,
+        report: impl FnOnce() -> String,
+    ) -> anyhow::Result<()> {
+        self.page.write(|| Ok(page()))?;
+        if self.watch {
+            animate(frames, self.delay)?;
+        }
+        let explained = explanations.take_while(|_| self.explain);
+        Ok(if self.json { show_json(record) } else { show(explained.collect::<String>() + &report()) }?)
+    }
+}
+
+/// How much to search for one move.
+#[derive(clap::Args)]
+pub struct BudgetArgs {
+    /// Search for this long on each move
+    #[arg(long, value_name = "MS", conflicts_with = "nodes")]
+    move_ms: Option<u32>,
+    /// Search this many positions instead, which plays the same on every machine
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+}
+
+impl BudgetArgs {
+    pub fn or(&self, usual: Budget) -> Budget {
+        let time = self.move_ms.map(|ms| Budget::Time(Duration::from_millis(ms.into())));
+        time.or(self.nodes.map(Budget::Nodes)).unwrap_or(usual)
+    }
 }
 
 /// Lines up `rows` under `headings`: the first and last columns to the left, the rest to the right.

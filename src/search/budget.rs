@@ -14,6 +14,15 @@ pub enum Budget {
 impl Budget {
     /// No limit.
     pub const UNLIMITED: Self = Self::Nodes(u64::MAX);
+
+    /// This budget times `factor`.
+    #[must_use]
+    pub fn times(self, factor: f64) -> Self {
+        match self {
+            Self::Nodes(nodes) => Self::Nodes((nodes as f64 * factor) as u64),
+            Self::Time(time) => Self::Time(time.mul_f64(factor)),
+        }
+    }
 }
 
 /// Counts work against a [`Budget`].

@@ -1,4 +1,5 @@
-//! Adversarial search over one [`Game`] trait: plain minimax, and alpha-beta with all its aids.
+//! Adversarial search over one [`Game`] trait: plain minimax, alpha-beta with all its aids, and
+//! Monte Carlo tree search.
 //!
 //! ```
 //! use ludologic::{nim::{Convention, Position, Rules}, search::{AlphaBeta, Budget, WIN, minimax}};
@@ -13,11 +14,14 @@
 
 mod alpha_beta;
 mod budget;
+mod graph;
+mod mcts;
 mod minimax;
 mod table;
 
 pub use alpha_beta::{AlphaBeta, Analysis};
 pub use budget::{Budget, Meter};
+pub use mcts::{Appraisal, Candidate, Mcts, Survey};
 pub use minimax::minimax;
 
 /// How good a position is for the side to move.
@@ -68,6 +72,21 @@ pub trait Game {
 
     /// Judges a position where the search stops, for the side to move.
     fn evaluate(&mut self) -> Estimate;
+
+    /// Judges a position for [`Mcts`], and lists the moves to try, each with the chance that it is the
+    /// best. With a proven result, the first must be one that gets it, unless the game is over.
+    ///
+    /// By default all legal moves are equally likely, and an estimate is taken to be a thousand
+    /// times the log-odds of winning.
+    fn appraise(&mut self, priors: &mut Vec<(Self::Move, f32)>) -> Appraisal {
+        if let Some(score) = self.outcome() {
+            return Appraisal::Proven(score.cmp(&0));
+        }
+        let mut moves = Vec::new();
+        self.moves(&mut moves);
+        priors.extend(moves.iter().map(|&step| (step, 1.0 / moves.len() as f32)));
+        Appraisal::Estimate((self.evaluate().score as f32 / 2000.0).tanh())
+    }
 
     /// A hash of all that matters to the position's score, the side to move included.
     fn key(&self) -> u64;

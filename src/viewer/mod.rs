@@ -21,3 +21,8 @@ pub fn page(title: &str, script: &str, data: &impl Serialize) -> String {
          <script>\n{player}\n{script}</script>\n</body>\n</html>\n"
     )
 }
+
+/// The same for a page that is served, and may ask its own server questions.
+pub(crate) fn live_page(title: &str, script: &str, data: &impl Serialize) -> String {
+    page(title, script, data).replacen("default-src 'none';", "default-src 'none'; connect-src 'self';", 1)
+}

@@ -225,7 +225,7 @@ function startPlayer(steps, draw) {
     const stride = event.shiftKey ? 10 : 1;
     const wanted = { ArrowLeft: step - stride, ArrowRight: step + stride, Home: 0, End: steps }[event.key];
     const toggles = event.key === " " && !(event.target instanceof HTMLButtonElement);
-    if (event.altKey || event.ctrlKey || event.metaKey || event.target === speed) return;
+    if (steps < 2 || event.altKey || event.ctrlKey || event.metaKey || event.target === speed) return;
     if (wanted !== undefined) jump(wanted);
     if (toggles) toggle();
     if (wanted !== undefined || toggles) event.preventDefault();

@@ -1,5 +1,6 @@
 // Makes pages with our programs, and opens them in headless Chromium.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -22,10 +23,19 @@ export function make(name, program, ...args) {
   return file;
 }
 
-/** Opens a page. `faults` collects console errors, dialogs and requests for anything else. */
+const servers = [];
+
+/** Starts a program that serves a page, and returns the address that it prints. */
+export async function serve(program, ...args) {
+  servers.push(spawn(join(programs, program), args, { stdio: ["ignore", "pipe", "inherit"] }));
+  const [said] = await once(servers.at(-1).stdout, "data");
+  return /http:\S+/.exec(said)[0];
+}
+
+/** Opens a file or an address. `faults` collects console errors, dialogs and requests for anything else. */
 export async function open(file, { hash = "", width = 1280, height = 760, colorScheme = "light" } = {}) {
   const page = await browser.newPage({ viewport: { width, height }, colorScheme });
-  const [url, faults] = [pathToFileURL(file).href, []];
+  const [url, faults] = [file.startsWith("http:") ? file : pathToFileURL(file).href, []];
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
@@ -40,7 +50,14 @@ export async function clickCell(page, [x, y], [columns, rows]) {
   await page.locator("#known").click({ position: { x: ((x + 0.5) * width) / columns, y: ((rows - y - 0.5) * height) / rows } });
 }
 
+/** Clicks a point of a 15x15 Renju board. */
+export async function clickPoint(page, point) {
+  const unit = (await page.locator("#board").boundingBox()).width / 16;
+  await page.locator("#board").click({ position: { x: (point.charCodeAt(0) - 95.5) * unit, y: (15.5 - Number(point.slice(1))) * unit } });
+}
+
 export async function close() {
+  servers.forEach((server) => server.kill());
   await browser.close();
   rmSync(folder, { recursive: true });
 }

@@ -47,10 +47,15 @@ test("names and encodings stay text, on a phone's width and in the dark", async 
   const [map, encoding] = [join(folder, `${HOSTILE}.txt`), join(folder, `${HOSTILE}.lp`)];
   copyFileSync("maps/5x5.txt", map);
   writeFileSync(encoding, `{ move(D) : option(D) } = 1.\n:~ move(D), leads_to(D,X,Y). [99*X+Y@1] % </script>${HOSTILE}\n`);
+  const [waits, weights] = [join(folder, `${HOSTILE} waits.lp`), join(folder, `${HOSTILE}.json`)];
+  writeFileSync(waits, "does(U,improvise,wait) :- unit(U).\n");
+  copyFileSync("weights/renju.json", weights);
   const pages = [
     make("odd-hitman", "hitman-solve", map),
     make("odd-tron", "tron-asp", "--encoding", encoding, "--rules", "google"),
     make("odd-arena", "tron-asp", "arena", encoding, "random", "survive", "--games", "2"),
+    make("odd-bomberland", "bomberland-bot", "--encoding", waits, "--set", "GAME_DURATION_TICKS=1", "--nodes", "1"),
+    make("odd-renju", "renju-play", "game", "--black", weights, "--nodes", "20"),
   ];
   for (const file of pages) {
     const { page, faults } = await open(file, { width: 360, colorScheme: "dark" });
@@ -74,4 +79,21 @@ test("the largest usual games make small pages that draw every kind of step", as
   }
   const { page } = await open(tron, { hash: "#step=3" });
   assert.match(await page.locator("#reasons").textContent(), /approach: heading for player.*level \d decided.*line \d+: :~/);
+});
+
+test("Bomberland and Renju use the same player, and give their reasons", async () => {
+  const games = [
+    [make("bomberland", "bomberland-bot", "--nodes", "100"), /Next: .*level \d decided.*does\(c,/, /wins as team a/],
+    [make("renju", "renju-play", "game", "--opening", "h8 i9 h6", "--nodes", "100"), /Move 4: White plays.*chance of winning/, /five in a row|draw/],
+  ];
+  for (const [file, reasons, result] of games) {
+    const { page, faults } = await open(file, { hash: "#step=3" });
+    const before = await picture(page);
+    assert.match(await page.locator("#reasons").textContent(), reasons);
+    await page.keyboard.press("End");
+    assert.match(await page.locator("#reasons").textContent(), result);
+    assert.notEqual(await picture(page), before);
+    await page.locator("#timeline").fill("3");
+    assert.deepEqual([await picture(page), faults], [before, []]);
+  }
 });

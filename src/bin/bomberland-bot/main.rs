@@ -87,14 +87,7 @@ fn game(args: &GameArgs) -> Result<()> {
 }
 
 fn show(game: &Playback, json: &impl Serialize, args: &ShowArgs) -> Result<()> {
-    args.page.write(|| Ok(view::page(game)))?;
-    if args.watch {
-        console::animate(view::frames(game), args.delay)?;
-    }
-    if args.json {
-        return Ok(console::show_json(json)?);
-    }
-    Ok(console::show(view::explanations(game).filter(|_| args.explain).join("") + &view::report(game))?)
+    args.show(json, || view::page(game), view::frames(game), view::explanations(game), || view::report(game))
 }
 
 fn bot(args: &BotArgs) -> Result<()> {

@@ -8,10 +8,9 @@ use ludologic::{
     arena::Keep,
     asp::Sandbox,
     console::{
-        ShowArgs,
+        BudgetArgs, ShowArgs,
         arena::{ArenaArgs, MergeArgs},
     },
-    search::Budget,
     text::two_sizes,
     tron::{Board, Boards, Conditions, DEFAULT_BUDGET, Entrant, Module, Protocol, Rules, TronContest, find_encoding},
 };
@@ -172,22 +171,9 @@ pub struct BoardArgs {
     budget: BudgetArgs,
 }
 
-/// How much an encoding that uses value, wins, loses or fill may search.
-#[derive(Args)]
-pub struct BudgetArgs {
-    /// Let an encoding search for this long on each move
-    #[arg(long, value_name = "MS", conflicts_with = "nodes")]
-    move_ms: Option<u32>,
-    /// Let it search this many positions instead, which plays the same on every machine [default: 30000]
-    #[arg(long, value_name = "N")]
-    nodes: Option<u64>,
-}
-
-impl BudgetArgs {
-    pub fn conditions(&self) -> Result<Conditions> {
-        let time = self.move_ms.map(|ms| Budget::Time(Duration::from_millis(ms.into())));
-        Ok(Conditions { budget: time.or(self.nodes.map(Budget::Nodes)).unwrap_or(DEFAULT_BUDGET), ..sandboxed()? })
-    }
+/// The budget is for an encoding that uses value, wins, loses or fill.
+pub fn conditions(budget: &BudgetArgs) -> Result<Conditions> {
+    Ok(Conditions { budget: budget.or(DEFAULT_BUDGET), ..sandboxed()? })
 }
 
 impl BoardArgs {
@@ -203,7 +189,7 @@ impl BoardArgs {
     }
 
     pub fn conditions(&self) -> Result<Conditions> {
-        Ok(Conditions { time_limit: Duration::from_millis(self.time_limit.into()), ..self.budget.conditions()? })
+        Ok(Conditions { time_limit: Duration::from_millis(self.time_limit.into()), ..conditions(&self.budget)? })
     }
 
     /// The course's starts never change, so a tournament is by default on the contest's random maps.

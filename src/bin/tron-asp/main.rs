@@ -28,7 +28,7 @@ fn run(cli: Cli) -> Result<()> {
     match cli.command {
         None => game(&cli.game),
         Some(Command::Bot { protocol, hero, budget, seed }) => {
-            let mut player = hero.entrant()?.player(&budget.conditions()?)?;
+            let mut player = hero.entrant()?.player(&args::conditions(&budget)?)?;
             Ok(tron::run_bot(protocol, player.as_mut(), seed, io::stdin().lock(), io::stdout().lock())?)
         }
         Some(Command::Play { table, delay }) => human::play(&table, delay),
@@ -102,16 +102,14 @@ fn game(args: &GameArgs) -> Result<()> {
 
 /// `--explain` is about the player in `seat`, or about all whose reasons are in the record.
 fn show(record: &Record, args: &ShowArgs, seat: Option<usize>) -> Result<()> {
-    args.page.write(|| Ok(view::page(record)))?;
-    if args.watch {
-        console::animate(view::frames(record), args.delay)?;
-    }
-    if args.json {
-        return Ok(console::show_json(record)?);
-    }
-    let explained =
-        record.moves.iter().filter(|entry| args.explain && seat.is_none_or(|seat| entry.player == seat + 1));
-    Ok(console::show(explained.filter_map(view::explain).join("") + &view::report(record))?)
+    let explained = record.moves.iter().filter(|entry| seat.is_none_or(|seat| entry.player == seat + 1));
+    args.show(
+        record,
+        || view::page(record),
+        view::frames(record),
+        explained.filter_map(view::explain),
+        || view::report(record),
+    )
 }
 
 fn check(file: &Path, module: Option<Module>) -> Result<()> {

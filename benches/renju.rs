@@ -1,0 +1,65 @@
+//! Simulations a second, the solver's time, and the speed of training. The positions are from fresh games.
+
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+use ludologic::{
+    renju::{Board, Engine, ForcedWin, Games, Network, Record, Rule, Training, play, random_opening, run_bot},
+    search::Budget,
+};
+
+fn games(size: usize, count: u64) -> Vec<Record> {
+    let game = |seed: u64| {
+        let mut engines = [(); 2].map(|()| Engine::new(Network::shipped(), Budget::Nodes(100)));
+        let start = random_opening(&Board::new(Rule::Renju, size).unwrap(), &Network::shipped(), (1 << 50) + seed);
+        play(start, engines.each_mut().map(|engine| (String::new(), engine as _)), |_| {})
+    };
+    (0..count).map(game).collect()
+}
+
+/// Over whole moves, so that the solver's share of the time counts against it.
+fn simulations_a_second(games: &[Record], threads: usize, time: Duration) -> f64 {
+    let (mut simulations, mut spent) = (0, Duration::ZERO);
+    for board in games.iter().flat_map(|game| game.boards().skip(10).step_by(10)) {
+        let (mut engine, started) = (Engine::new(Network::shipped(), Budget::Time(time)), Instant::now());
+        engine.threads = threads.try_into().unwrap();
+        simulations += engine.think(&board).map_or(0, |thought| thought.simulations);
+        spent += started.elapsed();
+        if spent > Duration::from_secs(3) {
+            break;
+        }
+    }
+    simulations as f64 / spent.as_secs_f64()
+}
+
+fn main() {
+    let (usual, large) = (games(15, 150), games(20, 10));
+    for (games, threads, ms) in [(&usual, 1, 100), (&usual, 1, 1000), (&usual, 2, 100), (&large, 1, 100)] {
+        let speed = simulations_a_second(games, threads, Duration::from_millis(ms));
+        println!("{0}x{0}, {threads} threads, {ms} ms a move: {speed:.0} simulations a second", games[0].size);
+    }
+
+    let (boards, started) = (usual[..10].iter().flat_map(Record::boards).collect_vec(), Instant::now());
+    let wins = boards.iter().filter(|board| !ForcedWin::find(board, Budget::Nodes(100_000)).line().is_empty()).count();
+    println!("Solver: {:.1?} a position, {wins} wins in {}", started.elapsed() / boards.len() as u32, boards.len());
+
+    let (commands, started) =
+        ("START 15\nINFO rule 4\nBOARD\n7,7,2\n8,8,1\n9,7,2\nDONE\n".repeat(2000), Instant::now());
+    run_bot(Engine::new(Network::shipped(), Budget::Nodes(1)), Rule::Renju, commands.as_bytes(), std::io::sink())
+        .unwrap();
+    println!("Protocol: {:.1?} for a new game and a move of one simulation", started.elapsed() / 2000);
+
+    let text: String = usual.iter().map(|game| game.transcript().to_string()).collect();
+    for copies in [10, 100] {
+        let (text, started) = (text.repeat(copies), Instant::now());
+        let count = Games::parse(&text, Rule::Renju).unwrap().good.len();
+        println!("Reading {count} games: {:.1?}", started.elapsed());
+    }
+    for count in [15, 150] {
+        let (transcripts, started) = (usual[..count].iter().map(Record::transcript).collect_vec(), Instant::now());
+        Training { epochs: 4, rate: 0.01, seed: 0, checkpoint: None }
+            .run(&Network::random(0), &transcripts, |_| {})
+            .unwrap();
+        println!("Training on {count} games: {:.1?} an epoch", started.elapsed() / 4);
+    }
+}

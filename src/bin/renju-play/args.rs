@@ -1,0 +1,269 @@
+//! The command line.
+
+use std::{num::NonZeroUsize, path::PathBuf, sync::Arc, time::Duration};
+
+use anyhow::Result;
+use clap::{Args, Parser, Subcommand};
+use ludologic::{
+    console::{
+        BudgetArgs, ShowArgs,
+        arena::{ArenaArgs, MergeArgs},
+    },
+    renju::{Board, DEFAULT_SIZE, Engine, Method, Network, Rule},
+    search::Budget,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  renju-play                                     play in the browser
+  renju-play solve h8 i9 j6 g9 j9 j8             forbidden points and forced wins
+  renju-play game --explain --html game.html     the engine against itself
+  renju-play arena default ./pbrain-other --move-ms 300
+  renju-play train games.txt --output mine.json
+  renju-play selfplay run --weights mine.json
+  renju-play bot                                 for a Gomocup manager
+
+A PLAYER is default, blank (no network), alpha-beta, a .json file of weights, or a command.";
+
+/// Plays Renju and gomoku by a convolutional network, tree search and a threat solver
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub site: SiteArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Serve the board on 127.0.0.1, as with no command
+    Play(SiteArgs),
+    /// Speak the Gomocup protocol on standard input and output
+    Bot {
+        /// The rule until the manager names one; the protocol's default is freestyle
+        #[arg(long, value_enum, default_value = "freestyle")]
+        rule: Rule,
+        #[command(flatten)]
+        engine: EngineArgs,
+        #[command(flatten)]
+        budget: BudgetArgs,
+    },
+    /// Give a position's forbidden points and its forced win
+    Solve(SolveArgs),
+    /// Let two players play one game, and show it
+    Game {
+        /// Who plays Black
+        #[arg(long, value_name = "PLAYER", default_value = "default")]
+        black: String,
+        /// Who plays White
+        #[arg(long, value_name = "PLAYER", default_value = "default")]
+        white: String,
+        /// The first moves [default: random ones, by the seed]
+        #[arg(long, value_name = "MOVES")]
+        opening: Option<String>,
+        #[command(flatten)]
+        show: ShowArgs,
+        #[command(flatten)]
+        table: TableArgs,
+    },
+    /// Show a game from a record, a move list, or a .psq, .sgf or .rif file
+    Replay {
+        /// The file
+        file: PathBuf,
+        /// Which of its games, from 1
+        #[arg(long, value_name = "N")]
+        game: Option<usize>,
+        /// The rule, if the file names none
+        #[arg(long, value_enum, default_value = "renju")]
+        rule: Rule,
+        #[command(flatten)]
+        show: ShowArgs,
+    },
+    /// Play a tournament, and say who is stronger
+    Arena {
+        /// Two or more
+        #[arg(value_name = "PLAYER", num_args = 2.., required = true)]
+        entrants: Vec<String>,
+        /// A file of openings, one a line [default: random ones]
+        #[arg(long, value_name = "FILE")]
+        openings: Option<PathBuf>,
+        #[command(flatten)]
+        table: TableArgs,
+        #[command(flatten)]
+        arena: ArenaArgs,
+    },
+    /// Join the results files of a tournament's shards, and show their table
+    Merge(MergeArgs),
+    /// Train a network on files of games
+    Train(TrainArgs),
+    /// Improve a network by its own games
+    Selfplay(SelfPlayArgs),
+}
+
+#[derive(Args)]
+pub struct BoardArgs {
+    /// What wins, and what is forbidden
+    #[arg(long, value_enum, default_value = "renju")]
+    pub rule: Rule,
+    /// The columns and rows, from 5 to 20
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SIZE)]
+    pub size: usize,
+}
+
+impl BoardArgs {
+    pub fn board(&self) -> Result<Board> {
+        Ok(Board::new(self.rule, self.size)?)
+    }
+}
+
+#[derive(Args)]
+pub struct EngineArgs {
+    /// A network that `train` or `selfplay` wrote, in place of the built-in one
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+    /// The threads that search; 0 means one for each core
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(..=256))]
+    jobs: u16,
+    /// How to search
+    #[arg(long, value_enum, default_value = "mcts")]
+    search: Method,
+}
+
+pub fn network(weights: Option<&PathBuf>) -> Result<Arc<Network>> {
+    Ok(weights.map(Network::load).transpose()?.map_or_else(Network::shipped, Arc::new))
+}
+
+impl EngineArgs {
+    pub fn engine(&self, budget: Budget) -> Result<Engine> {
+        let mut engine = Engine::new(network(self.weights.as_ref())?, budget);
+        engine.threads = NonZeroUsize::new(self.jobs.into()).map_or_else(std::thread::available_parallelism, Ok)?;
+        engine.method = self.search;
+        Ok(engine)
+    }
+}
+
+#[derive(Args)]
+pub struct SiteArgs {
+    /// The port; 0 picks a free one
+    #[arg(long, default_value_t = 8015)]
+    pub port: u16,
+    #[command(flatten)]
+    pub board: BoardArgs,
+    #[command(flatten)]
+    pub engine: EngineArgs,
+}
+
+#[derive(Args)]
+pub struct SolveArgs {
+    /// The moves from the start, Black's first, such as h8 i9 j6
+    #[arg(value_name = "MOVE", required_unless_present = "file")]
+    pub moves: Vec<String>,
+    /// Take the moves from a file of one game
+    #[arg(long, value_name = "FILE", conflicts_with = "moves")]
+    pub file: Option<PathBuf>,
+    #[command(flatten)]
+    pub board: BoardArgs,
+    #[command(flatten)]
+    pub budget: BudgetArgs,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "The game")]
+pub struct TableArgs {
+    #[command(flatten)]
+    pub board: BoardArgs,
+    /// Decides the openings
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    #[command(flatten)]
+    pub budget: BudgetArgs,
+    /// How much longer than its time another program may take for a move
+    #[arg(long, value_name = "MS", default_value_t = 1000)]
+    grace: u32,
+}
+
+impl TableArgs {
+    pub fn grace(&self) -> Duration {
+        Duration::from_millis(self.grace.into())
+    }
+}
+
+/// Move lists, .psq, .sgf or .rif, plain or as .gz. A file that names its rule keeps it.
+#[derive(Args)]
+pub struct LessonArgs {
+    /// Files of games under --rule
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// A file of standard gomoku games to learn from as well
+    #[arg(long, value_name = "FILE")]
+    pub standard: Vec<PathBuf>,
+    /// The seed of all random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// The threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub jobs: Option<u16>,
+}
+
+#[derive(Args)]
+pub struct TrainArgs {
+    #[command(flatten)]
+    pub lessons: LessonArgs,
+    /// The rule of the files that name none
+    #[arg(long, value_enum, default_value = "renju")]
+    pub rule: Rule,
+    /// Where to write the network; its checkpoint lies beside it until the end
+    #[arg(long, short, value_name = "FILE", default_value = "network.json")]
+    pub output: PathBuf,
+    /// Replace that file if it exists
+    #[arg(long)]
+    pub force: bool,
+    /// Start from this network [default: a random one]
+    #[arg(long, value_name = "FILE")]
+    pub weights: Option<PathBuf>,
+    /// The passes over the games; 0 only measures the network
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    pub epochs: u16,
+    /// The highest learning rate
+    #[arg(long, default_value_t = 0.006, value_parser = rate)]
+    pub rate: f32,
+}
+
+#[derive(Args)]
+pub struct SelfPlayArgs {
+    /// Where to keep the games, the networks and the matches; the best network is its best.json
+    pub folder: PathBuf,
+    #[command(flatten)]
+    pub lessons: LessonArgs,
+    #[command(flatten)]
+    pub board: BoardArgs,
+    /// Start from this network [default: the built-in one]
+    #[arg(long, value_name = "FILE")]
+    pub weights: Option<PathBuf>,
+    /// The rounds in all, those of earlier runs included
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+    pub rounds: u16,
+    /// The games to play in each round
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    pub games: u32,
+    /// The simulations for each move
+    #[arg(long, value_name = "N", default_value_t = 300)]
+    pub nodes: u64,
+    /// The games in which a new network must score 53% against the old
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..))]
+    pub match_games: u64,
+    /// The passes over all the games in each round
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    pub epochs: u16,
+    /// The highest learning rate
+    #[arg(long, default_value_t = 0.003, value_parser = rate)]
+    pub rate: f32,
+}
+
+fn rate(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|rate| (1e-6..=0.5).contains(rate)).ok_or("expected a number from 0.000001 to 0.5")
+}

@@ -1,0 +1,124 @@
+//! Renju and gomoku.
+
+mod args;
+mod learn;
+
+use std::{env, ffi::OsString, io, path::Path, process::ExitCode, time::Duration};
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use itertools::Itertools;
+use ludologic::{
+    console::{self, ShowArgs},
+    renju::{
+        self, Board, DEFAULT_BUDGET, Entrant, ForcedWin, Games, Network, Point, Record, RenjuContest, Rule, Site,
+        parse_moves, view,
+    },
+    search::Budget,
+    text,
+};
+use serde_json::json;
+
+use crate::args::{BoardArgs, Cli, Command, SiteArgs, SolveArgs, TableArgs};
+
+/// What `solve` may search, unless another budget is given: a few seconds' worth.
+const SOLVE_BUDGET: Budget = Budget::Nodes(1_000_000);
+
+fn main() -> ExitCode {
+    let mut words: Vec<OsString> = env::args_os().collect();
+    // Managers start an engine by this name, and with no arguments.
+    let name = words.first().and_then(|program| Path::new(program).file_name()).unwrap_or_default();
+    if name.to_string_lossy().to_lowercase().starts_with("pbrain-") && words.len() == 1 {
+        words.push("bot".into());
+    }
+    console::finish(run(Cli::parse_from(words)).map(|()| 0))
+}
+
+fn run(cli: Cli) -> Result<()> {
+    match cli.command.unwrap_or(Command::Play(cli.site)) {
+        Command::Play(args) => serve(&args),
+        Command::Bot { rule, engine, budget } => {
+            let engine = engine.engine(budget.or(Budget::Time(Duration::from_secs(1))))?;
+            Ok(renju::run_bot(engine, rule, io::stdin().lock(), io::stdout().lock())?)
+        }
+        Command::Solve(args) => solve(&args),
+        Command::Game { black, white, opening, show: args, table } => {
+            args.page.check()?;
+            show(&game([&black, &white], opening.as_deref(), &table)?, &args)
+        }
+        Command::Replay { file, game, rule, show: args } => show(&load(&file, game, rule)?, &args),
+        Command::Arena { entrants, openings: file, table, arena } => arena.run(&RenjuContest {
+            entrants: entrants.iter().map(|text| Entrant::parse(text)).try_collect()?,
+            board: table.board.board()?,
+            openings: file.map_or(Ok(Vec::new()), |file| openings(&file, &table.board))?,
+            seed: table.seed,
+            budget: table.budget.or(DEFAULT_BUDGET),
+            grace: table.grace(),
+            keep: arena.keep(),
+        }),
+        Command::Merge(args) => args.run(),
+        Command::Train(args) => learn::train(&args),
+        Command::Selfplay(args) => learn::self_play(&args),
+    }
+}
+
+fn serve(args: &SiteArgs) -> Result<()> {
+    let site = Site::open(args.port, args.engine.engine(DEFAULT_BUDGET)?, &args.board.board()?)
+        .with_context(|| format!("cannot serve on port {}; try another --port", args.port))?;
+    console::show(format_args!(
+        "Open http://{}/ to play under the {} rule. Ctrl-C stops.\n",
+        site.address(),
+        args.board.rule
+    ))?;
+    Ok(site.wait()?)
+}
+
+fn solve(args: &SolveArgs) -> Result<()> {
+    let mut board = match &args.file {
+        Some(file) => load(file, None, args.board.rule)?.transcript().board()?,
+        None => Board::after(args.board.rule, args.board.size, &parse_moves(&args.moves.join(" "))?)?,
+    };
+    let win = ForcedWin::find(&board, args.budget.or(SOLVE_BUDGET));
+    if !args.json {
+        return Ok(console::show(view::solution(&board, &win))?);
+    }
+    let forbidden = board.forbidden().iter().map(|(point, kind)| json!({"point": point, "kind": kind})).collect_vec();
+    Ok(console::show_json(
+        &json!({"rule": board.rule(), "to_move": board.mover(), "forbidden": forbidden, "win": win}),
+    )?)
+}
+
+fn game(names: [&str; 2], opening: Option<&str>, table: &TableArgs) -> Result<Record> {
+    let board = match opening {
+        Some(moves) => Board::after(table.board.rule, table.board.size, &parse_moves(moves)?)?,
+        None => renju::random_opening(&table.board.board()?, &Network::shipped(), table.seed),
+    };
+    let player =
+        |name| Entrant::parse(name).map(|entrant| entrant.player(table.budget.or(DEFAULT_BUDGET), table.grace()));
+    let [mut black, mut white] = [player(names[0])?, player(names[1])?];
+    let bar = console::progress(board.size().pow(2), "moves at most");
+    let players = [(names[0].into(), black.as_mut() as _), (names[1].into(), white.as_mut() as _)];
+    Ok(renju::play(board, players, |board| bar.set_position(board.moves().len() as u64)))
+}
+
+/// Our own records keep their names and thoughts.
+fn load(file: &Path, number: Option<usize>, rule: Rule) -> Result<Record> {
+    Ok(text::load(file, |text| match text.trim_start().starts_with('{') {
+        true => Record::parse(text),
+        false => {
+            Ok(Record::new(&Games::parse(text, rule)?.pick(number)?.board()?, ["Black", "White"].map(String::from)))
+        }
+    })?)
+}
+
+fn openings(file: &Path, board: &BoardArgs) -> Result<Vec<Vec<Point>>> {
+    let games = Games::load_sized(file, board.rule, board.size)?;
+    games.faults.into_iter().next().map_or(Ok(()), Err)?;
+    ensure!(!games.good.is_empty(), "{}: it holds no opening", file.display());
+    Ok(games.good.into_iter().map(|game| game.moves).collect())
+}
+
+fn show(record: &Record, args: &ShowArgs) -> Result<()> {
+    let explanations = (0..record.moves.len()).filter_map(|ply| view::explain(record, ply));
+    args.show(record, || view::page(record), view::frames(record), explanations, || view::report(record))
+}

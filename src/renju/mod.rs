@@ -1,0 +1,51 @@
+//! Renju and gomoku: five in a row, by a convolutional network, tree search and a threat solver.
+//!
+//! ```
+//! use ludologic::{renju::{Board, Engine, Foul, Network, Rule, parse_moves}, search::Budget};
+//!
+//! let mut board = Board::after(Rule::Renju, 15, &parse_moves("g8 a1 i8 a3 h7 a5 h9 a7")?)?;
+//! assert_eq!(board.forbidden(), [("h8".parse()?, Foul::DoubleThree)]);
+//!
+//! let thought = Engine::new(Network::shipped(), Budget::Nodes(2000)).think(&board).unwrap();
+//! assert!(thought.chance > 0.9);
+//! # Ok::<(), ludologic::text::InputError>(())
+//! ```
+
+mod board;
+mod contest;
+mod engine;
+mod external;
+mod games;
+mod network;
+mod point;
+mod position;
+mod protocol;
+mod record;
+mod rules;
+mod shape;
+mod threats;
+mod training;
+pub mod view;
+mod web;
+
+pub use board::{Board, DEFAULT_SIZE};
+pub use contest::{Entrant, RenjuContest, random_opening};
+pub use engine::{DEFAULT_BUDGET, Engine, Method, Thought};
+pub use external::External;
+pub use games::{Games, Transcript, parse_moves};
+pub use network::{Network, WEIGHTS_VERSION};
+pub use point::Point;
+pub use protocol::run_bot;
+pub use record::{Player, RECORD_VERSION, Record, play};
+pub use rules::{Colour, Ending, Foul, Rule};
+pub use threats::ForcedWin;
+pub use training::{Progress, Report, SelfPlay, Training};
+pub use web::Site;
+
+/// Why a player could not play.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// Another program broke the protocol.
+    #[error("{0}")]
+    Protocol(String),
+}

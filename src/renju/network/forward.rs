@@ -1,0 +1,135 @@
+//! From a board to the chances of its moves and of winning.
+
+use multiversion::multiversion;
+
+use super::{
+    Aligned, CHANNELS, Features, Network, PATTERNS, POLICY_CHANNELS, VALUE_CHANNELS,
+    vector::{add, add_pairwise, add_product, dot, relu},
+};
+use crate::renju::{
+    Board, Point, Rule,
+    point::{Points, SLOTS},
+};
+
+/// The sum over the board is scaled by this, to be of about the size of the maximum.
+pub const SUM_SCALE: f32 = 1.0 / 32.0;
+
+/// What each layer made of one position. It is kept to be used again.
+#[derive(Clone)]
+pub struct Pass {
+    pub(super) context: usize,
+    /// The points that were looked at, each with the patterns of the mover's lines and the opponent's.
+    pub(super) points: Vec<(Point, [[u16; 4]; 2])>,
+    /// Layer 2 by slot, and zero where there is no such point.
+    pub(super) second: Box<[Aligned; SLOTS]>,
+    /// Layer 3, in the order of `points`.
+    pub(super) third: Vec<Features>,
+    /// Its scaled sums, then its maxima.
+    pub(super) pooled: [f32; 2 * CHANNELS],
+    /// For each move, its place in `points` and the policy's hidden layer.
+    pub(super) policy_hidden: Vec<(usize, [f32; POLICY_CHANNELS])>,
+    pub(super) value_hidden: [f32; VALUE_CHANNELS],
+    /// Each move with its chance of being the best.
+    pub policy: Vec<(Point, f32)>,
+    /// The log-odds that the side to move wins.
+    pub log_odds: f32,
+}
+
+impl Pass {
+    pub fn new() -> Self {
+        Self {
+            context: 0,
+            points: Vec::new(),
+            second: vec![Aligned([0.0; CHANNELS]); SLOTS].try_into().ok().expect("a vector of that length"),
+            third: Vec::new(),
+            pooled: [0.0; 2 * CHANNELS],
+            policy_hidden: Vec::new(),
+            value_hidden: [0.0; VALUE_CHANNELS],
+            policy: Vec::new(),
+            log_odds: 0.0,
+        }
+    }
+
+    /// Judges `board`, and shares out the policy among `moves`.
+    pub fn run(&mut self, network: &Network, board: &Board, moves: Points) {
+        forward(self, network, board, &moves);
+    }
+
+    /// The expected result for the side to move, from -1 to 1.
+    pub fn value(&self) -> f32 {
+        (self.log_odds / 2.0).tanh()
+    }
+}
+
+/// The sums of `layer` over a point's four sides, and over its four corners.
+#[inline(always)]
+pub(super) fn around(layer: &[Aligned; SLOTS], point: Point) -> [Features; 2] {
+    let mut sums = [[0.0; CHANNELS]; 2];
+    for line in 0..4 {
+        add(&mut sums[line / 2], &layer[point.along(line, -1).slot()].0);
+        add(&mut sums[line / 2], &layer[point.along(line, 1).slot()].0);
+    }
+    sums
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+bmi1", "x86_64+avx2+bmi1"))]
+fn forward(pass: &mut Pass, network: &Network, board: &Board, moves: &Points) {
+    let (weights, us) = (&*network.weights, board.mover());
+    for (point, _) in pass.points.drain(..) {
+        pass.second[point.slot()].0 = [0.0; CHANNELS];
+    }
+    pass.context = if board.rule() == Rule::Renju { us as usize } else { 2 };
+    for point in (board.arena() | *moves).iter() {
+        let (mut patterns, mut sums) =
+            ([board.lines(us, point), board.lines(us.other(), point)], weights.context[pass.context]);
+        for (side, patterns) in patterns.iter_mut().enumerate() {
+            for pattern in patterns {
+                // The outermost neighbour at each end is dropped.
+                *pattern = *pattern / 3 % PATTERNS as u16;
+                add(&mut sums, &network.table[usize::from(*pattern)][side].0);
+            }
+        }
+        pass.second[point.slot()].0 = relu(sums);
+        pass.points.push((point, patterns));
+    }
+
+    pass.third.clear();
+    let (mut total, mut most) = ([0.0; CHANNELS], [0.0; CHANNELS]);
+    for &(point, _) in &pass.points {
+        let ([sides, corners], mut sums) = (around(&pass.second, point), weights.spread[3]);
+        add_pairwise(&mut sums, &weights.spread[0], &pass.second[point.slot()].0);
+        add_pairwise(&mut sums, &weights.spread[1], &sides);
+        add_pairwise(&mut sums, &weights.spread[2], &corners);
+        let features = relu(sums);
+        for channel in 0..CHANNELS {
+            total[channel] += SUM_SCALE * features[channel];
+            most[channel] = if features[channel] > most[channel] { features[channel] } else { most[channel] };
+        }
+        pass.third.push(features);
+    }
+    pass.pooled.copy_from_slice([total, most].as_flattened());
+
+    let mut sums = weights.value_context[pass.context];
+    add_product(&mut sums, &pass.pooled, &weights.value);
+    pass.value_hidden = relu(sums);
+    pass.log_odds = dot(&pass.value_hidden, &weights.value_out);
+
+    let (mut shared, mut highest) = (weights.policy_context[pass.context], f32::NEG_INFINITY);
+    add_product(&mut shared, &pass.pooled, &weights.policy_pooled);
+    pass.policy_hidden.clear();
+    pass.policy.clear();
+    for (place, &(point, _)) in pass.points.iter().enumerate() {
+        if moves.contains(point) {
+            let mut sums = shared;
+            add_product(&mut sums, &pass.third[place], &weights.policy);
+            let hidden = relu(sums);
+            let logit = dot(&hidden, &weights.policy_out);
+            highest = highest.max(logit);
+            pass.policy_hidden.push((place, hidden));
+            pass.policy.push((point, logit));
+        }
+    }
+    pass.policy.iter_mut().for_each(|(_, chance)| *chance = (*chance - highest).exp());
+    let scale = pass.policy.iter().map(|&(_, chance)| chance).sum::<f32>().recip();
+    pass.policy.iter_mut().for_each(|(_, chance)| *chance *= scale);
+}

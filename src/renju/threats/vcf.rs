@@ -1,0 +1,128 @@
+//! Victory by continuous fours. Each four leaves one reply, so this is a plain depth-first search.
+//!
+//! It takes the side to move to have no five. Every search returns `None` if its meter runs out.
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    renju::{Board, Point, board::Makes, point::Points},
+    search::{Budget, Meter},
+};
+
+const ANY_LENGTH: u8 = u8::MAX;
+/// The fours that a quick search may try.
+const QUICK_NODES: u64 = 40;
+
+struct Search<'a> {
+    board: &'a mut Board,
+    meter: &'a mut Meter,
+    /// For each position, a number of fours that is too few. A quick search does without.
+    failures: Option<FxHashMap<u64, u8>>,
+    /// The winning line, backwards.
+    line: Vec<Point>,
+}
+
+/// A win in which each four builds on the last. This is quick, and misses a few.
+pub fn quick_win(board: &mut Board) -> Option<Vec<Point>> {
+    if board.points_that(board.mover(), Makes::Four).is_empty() {
+        return None;
+    }
+    let mut meter = Meter::new(Budget::Nodes(QUICK_NODES));
+    Search { board, meter: &mut meter, failures: None, line: Vec::new() }.line(ANY_LENGTH)?
+}
+
+/// A shortest win, if there is any.
+pub fn win_by_fours(board: &mut Board, meter: &mut Meter) -> Option<Option<Vec<Point>>> {
+    Search { board, meter, failures: Some(FxHashMap::default()), line: Vec::new() }.shortest()
+}
+
+/// A shortest win and all the moves that start one, if there is any.
+pub fn analyse(board: &mut Board, meter: &mut Meter) -> Option<Option<(Vec<Point>, Vec<Point>)>> {
+    let mut search = Search { board, meter, failures: Some(FxHashMap::default()), line: Vec::new() };
+    let (Some(line), mut first_moves) = (search.shortest()?, Vec::new()) else { return Some(None) };
+    for four in search.fours().iter() {
+        first_moves.extend(search.wins_by(four, ANY_LENGTH)?.then_some(four));
+    }
+    Some(Some((line, first_moves)))
+}
+
+impl Search<'_> {
+    fn line(&mut self, fours: u8) -> Option<Option<Vec<Point>>> {
+        Some(self.wins(fours, None)?.then(|| self.line.drain(..).rev().collect()))
+    }
+
+    /// Short wins are sought first, since a search of any length can wander long before it finds one.
+    fn shortest(&mut self) -> Option<Option<Vec<Point>>> {
+        const SHORT: u8 = 4;
+        for fours in 1.. {
+            if let Some(line) = self.line(fours)? {
+                return Some(Some(line));
+            } else if fours == SHORT && self.line(ANY_LENGTH)?.is_none() {
+                break;
+            }
+        }
+        Some(None)
+    }
+
+    /// The legal fours that leave the opponent no five.
+    fn fours(&mut self) -> Points {
+        let us = self.board.mover();
+        let (fours, their_fives) =
+            (self.board.points_that(us, Makes::Four), self.board.points_that(us.other(), Makes::Five));
+        match their_fives.iter().take(2).count() {
+            0 => self.board.allowed(us, fours),
+            1 => self.board.allowed(us, fours & their_fives),
+            _ => Points::default(),
+        }
+    }
+
+    fn wins(&mut self, fours: u8, last: Option<Point>) -> Option<bool> {
+        let (us, key) = (self.board.mover(), self.board.key());
+        if self.failures.as_ref().and_then(|failures| failures.get(&key)).is_some_and(|&too_few| too_few >= fours) {
+            return Some(false);
+        }
+        let moves = self.fours();
+        if let Some(four) = (moves & self.board.points_that(us, Makes::Unstoppable)).iter().next() {
+            self.line = vec![four];
+            return Some(true);
+        }
+        let may_trap =
+            self.board.is_restricted(us.other()) && !self.board.points_that(us.other(), Makes::Suspect).is_empty();
+        let is_forced = !self.board.points_that(us.other(), Makes::Five).is_empty();
+        for four in moves.iter().filter(|_| fours > 1 || may_trap) {
+            let builds = || self.board.shapes(us, four).threes() > 0 || may_trap;
+            let is_worth_trying = self.failures.is_some()
+                || is_forced
+                || (builds() && last.is_none_or(|last| last.is_in_line_with(four)));
+            if is_worth_trying && self.wins_by(four, fours)? {
+                return Some(true);
+            }
+        }
+        self.failures.as_mut().map(|failures| failures.insert(key, fours));
+        Some(false)
+    }
+
+    fn wins_by(&mut self, four: Point, fours: u8) -> Option<bool> {
+        self.meter.spend(1)?;
+        let us = self.board.mover();
+        self.board.push(four);
+        let mut fives = self.board.points_that(us, Makes::Five).iter();
+        let block =
+            fives.next().filter(|&block| fives.next().is_none() && self.board.foul(us.other(), block).is_none());
+        let wins = match block {
+            None => Some(true),
+            Some(_) if fours == 1 => Some(false),
+            Some(block) => {
+                self.board.push(block);
+                let wins = self.wins(if fours == ANY_LENGTH { fours } else { fours - 1 }, Some(four));
+                self.board.undo();
+                wins
+            }
+        };
+        self.board.undo();
+        if wins? {
+            self.line.extend(block.into_iter().chain([four]));
+        }
+        wins
+    }
+}

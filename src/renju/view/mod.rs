@@ -1,0 +1,122 @@
+//! Views of a game, as text and as pages.
+
+use std::fmt;
+
+use itertools::Itertools;
+use serde_json::json;
+
+use super::{Board, Colour, ForcedWin, Point, Record, Thought};
+use crate::{
+    text::{counted, plain},
+    viewer,
+};
+
+/// The board under its rule. `X` is Black, `O` is White, `!` is forbidden, and the last move is in brackets.
+pub fn draw(board: &Board) -> String {
+    let (size, forbidden) = (board.size(), board.clone().forbidden());
+    let glyph = |point: Point| {
+        let empty = if forbidden.iter().any(|foul| foul.0 == point) { '!' } else { '·' };
+        let stone = board.stone(point).map_or(empty, |colour| ['X', 'O'][colour as usize]);
+        if board.moves().last() == Some(&point) { format!("[{stone}]") } else { format!(" {stone} ") }
+    };
+    let row = |row: usize| {
+        format!("{:2} {}", row + 1, (0..size).filter_map(|column| Point::new(column, row)).map(glyph).join(""))
+    };
+    let rows = (0..size).rev().map(|number| row(number).trim_end().to_owned()).join("\n");
+    let key = if forbidden.is_empty() { "" } else { ", ! forbidden to Black" };
+    format!("Rule: {}. X Black, O White{key}.\n{rows}\n    {}\n", board.rule(), ('a'..).take(size).join("  "))
+}
+
+impl fmt::Display for Thought {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (self.proven, self.chance.total_cmp(&0.5)) {
+            (true, result) => write!(f, "a proven {}", ["loss", "draw", "win"][(result as i8 + 1) as usize])?,
+            (false, _) => write!(f, "{:.0}% to win", 100.0 * self.chance)?,
+        }
+        write!(
+            f,
+            ", {}, expecting {}",
+            counted(self.simulations, "simulation", "simulations"),
+            self.line.iter().take(12).format(" ")
+        )
+    }
+}
+
+/// The forbidden points of `board`, and its forced win.
+pub fn solution(board: &Board, win: &ForcedWin) -> String {
+    let (mut board, line) = (board.clone(), win.line().iter().join(" "));
+    let forbidden = board.forbidden().iter().map(|(point, foul)| format!("{point} ({foul})")).join(", ");
+    let mover = board.mover();
+    let verdict = match (board.ending(), win) {
+        (Some(ending), _) => format!("The game is over. {ending}."),
+        (_, ForcedWin::Five { .. }) => format!("{mover} makes five at {line}."),
+        (_, ForcedWin::Vcf { fours, first_moves, .. }) => format!(
+            "{mover} wins by {} (VCF): {line}\nMoves that start a win by fours: {}",
+            counted(fours, "four", "fours"),
+            first_moves.iter().format(" ")
+        ),
+        (_, ForcedWin::Vct { .. }) => format!("{mover} has no win by fours, but wins by threats (VCT): {line}"),
+        (_, ForcedWin::None) => format!("{mover} is to move, and has no win by fours and threes."),
+        (_, ForcedWin::NoVcf) => {
+            format!("{mover} is to move, and has no win by fours. None by threats was found within the limit.")
+        }
+        (_, ForcedWin::Unknown) => format!("{mover} is to move. No win was found or ruled out within the limit."),
+    };
+    format!(
+        "{}\nForbidden to Black: {}\n{verdict}\n",
+        draw(&board),
+        if forbidden.is_empty() { "nothing" } else { &forbidden }
+    )
+}
+
+fn result(record: &Record) -> String {
+    let ending = record.boards().last().and_then(|mut board| board.ending());
+    let result = match (&record.forfeit, record.winner, ending) {
+        (Some(fault), Some(winner), _) => format!("{winner} wins, since {} forfeited: {fault}", winner.other()),
+        (_, _, Some(ending)) => ending.to_string(),
+        _ => "Unfinished".into(),
+    };
+    plain(&format!("{result}, after {}.", counted(record.moves.len(), "move", "moves")))
+}
+
+/// The last position of a game, its moves and its result.
+pub fn report(record: &Record) -> String {
+    let [black, white] = record.players.each_ref().map(|name| plain(name));
+    let board = record.boards().last().as_ref().map(draw).unwrap_or_default();
+    format!("{board}\n{}\nBlack: {black}. White: {white}.\n{}\n", record.moves.iter().format(" "), result(record))
+}
+
+/// What was thought of the move of `ply`, counted from 0.
+pub fn explain(record: &Record, ply: usize) -> Option<String> {
+    let (point, thought) = record.moves.get(ply).zip(record.thoughts.get(ply)?.as_ref())?;
+    let candidate = |(point, visits, chance): &(Point, u32, f32)| {
+        format!("    {point:4}{:4.0}% {visits:8} simulations\n", 100.0 * chance)
+    };
+    Some(format!(
+        "{}. {} {point}: {thought}\n{}",
+        ply + 1,
+        Colour::BOTH[ply % 2],
+        thought.candidates.iter().map(candidate).format("")
+    ))
+}
+
+/// One picture for each move, to be shown one after another.
+pub fn frames(record: &Record) -> impl Iterator<Item = String> {
+    record.boards().enumerate().map(|(plies, board)| {
+        draw(&board) + &plies.checked_sub(1).and_then(|ply| explain(record, ply)).unwrap_or_default()
+    })
+}
+
+/// The replay page of a game, as one self-contained HTML file.
+pub fn page(record: &Record) -> String {
+    let forbidden = record.boards().map(|mut board| board.forbidden()).collect_vec();
+    let title = format!("Five in a row, {} rule: {}", record.rule, record.players.join(" against "));
+    let data = json!({"record": record, "forbidden": forbidden, "result": result(record)});
+    viewer::page(&title, concat!(include_str!("board.js"), include_str!("page.js")), &data)
+}
+
+/// The page on which a person plays, starting from `board`.
+pub(super) fn live_page(board: &Board) -> String {
+    let data = json!({"rule": board.rule(), "size": board.size(), "moves": board.moves()});
+    viewer::live_page("Renju", concat!(include_str!("board.js"), include_str!("play.js")), &data)
+}
