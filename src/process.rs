@@ -1,9 +1,13 @@
 //! Child processes that answer in lines, within time limits, and never outlive us.
 
 use std::{
+    collections::BTreeSet,
     io::{self, BufReader, Write},
     process::{self, Command, ExitStatus, Stdio},
-    sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    sync::{
+        Mutex, PoisonError,
+        mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    },
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
@@ -46,6 +50,7 @@ impl Child {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
         tie_to_parent(command);
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        Undertaker::update(|groups| groups.insert(process.id()));
         let mut stdin = process.stdin.take().expect("piped");
         let mut stdout = BufReader::new(process.stdout.take().expect("piped"));
         let mut stderr = BufReader::new(process.stderr.take().expect("piped"));
@@ -119,16 +124,48 @@ impl Drop for Child {
         unsafe {
             libc::kill(-(self.process.id() as i32), libc::SIGKILL);
         }
+        Undertaker::update(|groups| groups.remove(&self.process.id()));
         // Both fail only if the child is gone already.
         let _ = self.process.kill();
         let _ = self.process.wait();
     }
 }
 
-/// Gives the child a process group of its own, and has Linux kill it if we are killed.
-fn tie_to_parent(command: &mut Command) {
+/// A shell that kills our children's process groups when its input ends, which is when we do. Linux
+/// itself kills only the children, and not what they have started.
+struct Undertaker {
+    shell: Option<process::Child>,
+    groups: BTreeSet<u32>,
+}
+
+impl Undertaker {
+    fn update(change: impl FnOnce(&mut BTreeSet<u32>) -> bool) {
+        static UNDERTAKER: Mutex<Undertaker> = Mutex::new(Undertaker { shell: None, groups: BTreeSet::new() });
+        let Self { shell, groups } = &mut *UNDERTAKER.lock().unwrap_or_else(PoisonError::into_inner);
+        change(groups);
+        if shell.is_none() {
+            let mut command = Command::new("sh");
+            command.args([
+                "-c",
+                "while read -r line; do groups=$line; done; for group in $groups; do kill -KILL -$group; done",
+            ]);
+            own_group(&mut command);
+            *shell = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
+        }
+        // If this fails, the children are still killed when they are dropped.
+        let line = groups.iter().map(|group| format!("{group} ")).collect::<String>() + "\n";
+        let _ = shell.as_mut().and_then(|shell| shell.stdin.as_mut()).map(|input| input.write_all(line.as_bytes()));
+    }
+}
+
+fn own_group(command: &mut Command) {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
+}
+
+/// Gives the child a process group of its own, and has Linux kill it if we are killed.
+fn tie_to_parent(command: &mut Command) {
+    own_group(command);
     // SAFETY: `prctl` is a plain system call, safe between fork and exec.
     #[cfg(target_os = "linux")]
     unsafe {

@@ -21,7 +21,7 @@ Examples:
 
 /// Says who wins a game of Nim, by which moves, and why
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+#[command(name = "nim-solve", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -56,6 +56,8 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Print a script that makes a shell complete these commands
+    Completions(ludologic::console::CompletionArgs),
 }
 
 #[derive(Args)]
@@ -98,6 +100,7 @@ fn run(cli: Cli) -> Result<()> {
             let other = if first == Player::Person { Player::Machine } else { Player::Person };
             play(&game.rules()?, game.piles, [first, second.unwrap_or(other)])
         }
+        Some(Command::Completions(args)) => Ok(args.show::<Cli>()?),
         Some(Command::Compare { game, time_limit, json }) => compare(&game.rules()?, &game.piles, time_limit, json),
     }
 }

@@ -32,7 +32,7 @@ An AGENT is default, classic, a .lp file, or a command that connects to GAME_CON
 
 /// Plays, hosts and replays Bomberland, with goals assigned by weak constraints
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+#[command(name = "bomberland-bot", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -74,6 +74,8 @@ pub enum Command {
     Vocabulary,
     /// List the settings of the rules, with their defaults
     Settings,
+    /// Print a script that makes a shell complete these commands
+    Completions(ludologic::console::CompletionArgs),
 }
 
 #[derive(Args)]

@@ -47,6 +47,7 @@ fn run(cli: Cli) -> Result<()> {
             conditions: table.conditions()?,
             keep: arena.keep(),
         }),
+        Some(Command::Completions(args)) => Ok(args.show::<Cli>()?),
         Some(Command::Merge(args)) => args.run(),
         Some(Command::Vocabulary) => {
             Ok(console::show(VOCABULARY.map(|(pattern, meaning)| format!("{pattern:21}{meaning}\n")).concat())?)

@@ -26,7 +26,7 @@ Examples:
 
 /// Explores a Hitman map by SAT deduction, then plans the cheapest mission on it
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+#[command(name = "hitman-solve", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -65,6 +65,8 @@ pub enum Command {
     },
     /// Make a random map
     Generate(Generate),
+    /// Print a script that makes a shell complete these commands
+    Completions(ludologic::console::CompletionArgs),
 }
 
 #[derive(Args)]

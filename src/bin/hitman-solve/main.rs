@@ -38,6 +38,7 @@ fn run(cli: Cli) -> Result<u8> {
             human::play(&map.map_or_else(|| COURSE_MAP.parse(), Map::load)?, explorer.options())?
         }
         Some(Command::Replay { file, show: args }) => show(&Record::load(file)?, &args, true)?,
+        Some(Command::Completions(args)) => args.show::<Cli>()?,
         Some(Command::Generate(args)) => console::show(args.recipe().generate(args.seed)?)?,
     }
     Ok(0)

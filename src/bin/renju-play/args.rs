@@ -27,7 +27,7 @@ A PLAYER is default, blank (no network), alpha-beta, a .json file of weights, or
 
 /// Plays Renju and gomoku by a convolutional network, tree search and a threat solver
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+#[command(name = "renju-play", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -99,6 +99,8 @@ pub enum Command {
     Train(TrainArgs),
     /// Improve a network by its own games
     Selfplay(SelfPlayArgs),
+    /// Print a script that makes a shell complete these commands
+    Completions(ludologic::console::CompletionArgs),
 }
 
 #[derive(Args)]

@@ -56,6 +56,7 @@ fn run(cli: Cli) -> Result<()> {
             grace: table.grace(),
             keep: arena.keep(),
         }),
+        Command::Completions(args) => Ok(args.show::<Cli>()?),
         Command::Merge(args) => args.run(),
         Command::Train(args) => learn::train(&args),
         Command::Selfplay(args) => learn::self_play(&args),

@@ -29,7 +29,7 @@ A PLAYER is palkia, random, a shipped encoding such as starter, a .lp file, or a
 
 /// Plays Tron by answer set programming: write weak constraints, and watch them drive
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+#[command(name = "tron-asp", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -89,6 +89,8 @@ pub enum Command {
     },
     /// List the facts that encodings can use
     Vocabulary,
+    /// Print a script that makes a shell complete these commands
+    Completions(ludologic::console::CompletionArgs),
 }
 
 #[derive(Args)]

@@ -34,6 +34,7 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Play { table, delay }) => human::play(&table, delay),
         Some(Command::Arena { entrants, board, arena }) => arena.run(&board.contest(&entrants, arena.keep())?),
         Some(Command::Replay { file, show: args }) => show(&Record::load(file)?, &args, None),
+        Some(Command::Completions(args)) => Ok(args.show::<Cli>()?),
         Some(Command::Merge(args)) => args.run(),
         Some(Command::Check { file, module }) => check(&file, module),
         Some(Command::Vocabulary) => {

@@ -47,7 +47,8 @@ function drawStones(canvas, { size, moves, forbidden, heat, best }) {
       label(pen, (100 * share).toFixed(0), "white", 0.42);
     });
   }
-  if (best) at(best, () => ([pen.lineWidth, pen.strokeStyle] = [0.09, colour("black")]) && pen.strokeRect(0.04, 0.04, 0.92, 0.92));
+  pen.lineWidth = 0.09;
+  if (best) at(best, () => pen.strokeRect(0.04, 0.04, 0.92, 0.92));
   forbidden.forEach(([point]) => at(point, () => label(pen, "×", "foul", 1)));
   moves.forEach((point, ply) =>
     at(point, () => {

@@ -1,0 +1,103 @@
+//! Options that mean the same in every program.
+
+use std::{io, path::PathBuf, time::Duration};
+
+use serde::Serialize;
+
+use super::{animate, check_free, save, show, show_json};
+use crate::search::Budget;
+
+/// Where to write a page, if anywhere.
+#[derive(clap::Args)]
+pub struct PageArgs {
+    /// Also write it as a page that opens offline
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Replace that file if it exists
+    #[arg(long, requires = "html")]
+    force: bool,
+}
+
+impl PageArgs {
+    /// Fails before the work is done if the page could not be written afterwards.
+    pub fn check(&self) -> anyhow::Result<()> {
+        self.html.iter().try_for_each(|path| check_free(path, self.force))
+    }
+
+    pub fn write(&self, page: impl FnOnce() -> anyhow::Result<String>) -> anyhow::Result<()> {
+        let Some(path) = &self.html else { return Ok(()) };
+        let page = page()?;
+        save(path, self.force, |out| out.write_all(page.as_bytes()))
+    }
+}
+
+/// How to show a game.
+#[derive(clap::Args)]
+pub struct ShowArgs {
+    /// For each move, show the options and what decided between them
+    #[arg(long)]
+    pub explain: bool,
+    /// Animate the game in the terminal
+    #[arg(long, conflicts_with = "json")]
+    pub watch: bool,
+    /// The pause between two frames of --watch
+    #[arg(long, value_name = "MS", default_value_t = 30)]
+    pub delay: u64,
+    /// Print the record as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub page: PageArgs,
+}
+
+impl ShowArgs {
+    /// Shows a game in the ways that were asked for. Each view is made only if it is.
+    pub fn show(
+        &self,
+        record: &impl Serialize,
+        page: impl FnOnce() -> String,
+        frames: impl Iterator<Item = String>,
+        explanations: impl Iterator<Item = String>,
+        report: impl FnOnce() -> String,
+    ) -> anyhow::Result<()> {
+        self.page.write(|| Ok(page()))?;
+        if self.watch {
+            animate(frames, self.delay)?;
+        }
+        let explained = explanations.take_while(|_| self.explain);
+        Ok(if self.json { show_json(record) } else { show(explained.collect::<String>() + &report()) }?)
+    }
+}
+
+/// How much to search for one move.
+#[derive(clap::Args)]
+pub struct BudgetArgs {
+    /// Search for this long on each move
+    #[arg(long, value_name = "MS", conflicts_with = "nodes")]
+    move_ms: Option<u32>,
+    /// Search this many positions instead, which plays the same on every machine
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+}
+
+impl BudgetArgs {
+    pub fn or(&self, usual: Budget) -> Budget {
+        let time = self.move_ms.map(|ms| Budget::Time(Duration::from_millis(ms.into())));
+        time.or(self.nodes.map(Budget::Nodes)).unwrap_or(usual)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct CompletionArgs {
+    /// The shell that is to complete this program's words
+    shell: clap_complete::Shell,
+}
+
+impl CompletionArgs {
+    pub fn show<Cli: clap::CommandFactory>(&self) -> io::Result<()> {
+        let (mut command, mut script) = (Cli::command(), Vec::new());
+        let name = command.get_name().to_owned();
+        clap_complete::generate(self.shell, &mut command, name, &mut script);
+        show(String::from_utf8_lossy(&script))
+    }
+}
