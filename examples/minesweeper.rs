@@ -43,5 +43,11 @@ fn main() -> Result<(), Error> {
 /// A snapshot shows at once when a change to the rules changes what follows from them.
 #[test]
 fn the_deductions_stay_the_same() {
-    insta::assert_snapshot!(deductions(&FIELD).unwrap(), @"");
+    insta::assert_snapshot!(deductions(&FIELD).unwrap(), @r"
+    (0,0) is safe, by the 1 at (1,1) and the 2 at (2,1)
+    (1,0) is a mine, by the 2 at (2,1) and the 1 at (3,1)
+    (2,0) is safe, by the 1 at (3,1) and the 1 at (4,1)
+    (3,0) is a mine, by the 2 at (2,1) and the 1 at (3,1) and the 1 at (4,1)
+    (4,0) is safe, by the 2 at (2,1) and the 1 at (3,1)
+    ");
 }

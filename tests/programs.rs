@@ -17,7 +17,7 @@ const PROGRAMS: [&str; 5] = ["hitman-solve", "tron-asp", "nim-solve", "bomberlan
 
 fn path() -> String {
     let programs = Path::new(env!("CARGO_BIN_EXE_hitman-solve")).parent().unwrap().display();
-    format!("{programs}:{programs}/examples:{}", env::var("PATH").unwrap())
+    format!("{programs}:{}", env::var("PATH").unwrap())
 }
 
 /// Runs a script in `scratch`, with our programs on the path.
@@ -27,21 +27,21 @@ fn shell(scratch: &Scratch, script: &str) -> Run {
 
 /// Runs all the `sh` blocks of a page, in order, in a folder that looks like a checkout.
 fn follow(page: &Path) -> String {
-    // These are built already. `cargo test` is what is running.
+    // Debug builds stand in for release builds, and `cargo test` is what is running.
     const CARGO: &str = r#"cargo() { case "$*" in
-        "run --release -- "*) hitman-solve "${@:4}";; "run --release --example "*) "$4";; test) ;; *) false;; esac; }"#;
+        "run --release -- "*) hitman-solve "${@:4}";; "run --release --example "*) (cd "$ROOT"; command cargo run -q --example "$4");; test) ;; *) false;; esac; }"#;
     let (scratch, text) = (Scratch::new(), fs::read_to_string(page).unwrap());
     for folder in ["encodings", "examples", "maps", "weights"] {
         symlink(fs::canonicalize(folder).unwrap(), scratch.path(folder)).unwrap();
     }
     let blocks: String = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
-    let told = shell(&scratch, &format!("{CARGO}\n{blocks}"));
+    let told = shell(&scratch, &format!("ROOT='{}'; {CARGO}\n{blocks}", env!("CARGO_MANIFEST_DIR")));
     assert_eq!(told.status, 0, "{page:?}: {}", told.stderr);
     told.stdout
 }
 
 #[test]
-#[ignore = "needs GNU parallel and Python, and the examples that `cargo test` builds"]
+#[ignore = "needs GNU parallel and Python"]
 fn every_command_in_the_manuals_works() {
     use rayon::prelude::*;
     let pages =

@@ -1,6 +1,10 @@
-//! Alpha-beta against minimax, on random games with transpositions and extra turns.
+//! Alpha-beta against minimax, on random games with transpositions and extra turns, and
+//! Monte Carlo tree search against alpha-beta.
 
-use ludologic::search::{AlphaBeta, Budget, Estimate, Game, Score, WIN, minimax, mix};
+use ludologic::{
+    nim::{Convention, Position, Rules},
+    search::{AlphaBeta, Appraisal, Budget, Estimate, Game, Mcts, Score, WIN, minimax, mix},
+};
 
 /// A position is the sum of the moves so far, so many orders lead to it. All else is its hash.
 struct Noise {
@@ -75,10 +79,6 @@ fn deepening_scores_every_move_as_minimax_does_and_stops_at_its_budget() {
 
 #[test]
 fn tree_search_proves_what_alpha_beta_does_on_any_number_of_threads() {
-    use ludologic::{
-        nim::{Convention, Position, Rules},
-        search::{Appraisal, Mcts},
-    };
     let mut rng = fastrand::Rng::with_seed(0);
     for round in 0..120 {
         let rules = Rules::new([Convention::Normal, Convention::Misere][round % 2]);

@@ -55,6 +55,10 @@ impl Game for Position<'_> {
     }
 
     /// Both sides have the same moves and the piles' order is of no account, so neither is hashed.
+    fn identity(&self) -> u64 {
+        self.piles.iter().fold(u64::from(self.side) << 63, |hash, &sticks| mix(hash ^ sticks))
+    }
+
     fn key(&self) -> u64 {
         self.piles.iter().filter(|&&sticks| sticks > 0).fold(0, |key, &sticks| key.wrapping_add(mix(sticks)))
     }

@@ -135,14 +135,14 @@ impl<M: Copy + Eq> Mcts<M> {
         let meter = Meter::new(budget);
         // A proof that came from outside names no move, so such a position is searched afresh.
         let is_usable = |&root: &u32| !self.graph.edges_of(root).is_empty();
-        match self.graph.find(game.key()).filter(is_usable) {
+        match self.graph.find(game.identity()).filter(is_usable) {
             Some(0) => {}
             Some(root) => self.graph = self.graph.below(root),
             None => {
                 let mut priors = Vec::new();
                 let appraisal = game.appraise(&mut priors);
                 self.forget();
-                self.graph.expand((game.key(), game.side()), appraisal, &priors, true);
+                self.graph.expand((game.identity(), game.side()), appraisal, &priors, true);
             }
         }
         let shared = Mutex::new(Shared { graph: &mut self.graph, meter, simulations: 0, memory: self.memory });
@@ -206,13 +206,12 @@ fn simulate<G: Game>(game: &mut G, shared: &Mutex<Shared<G::Move>>) {
             played.drain(common..).rev().for_each(|step| game.undo(step));
             line[common..].iter().for_each(|&step| game.play(step));
             played.extend(&line[common..]);
-            reached = lock(shared).graph.find(game.key()).filter(|_| !widens);
+            reached = lock(shared).graph.find(game.identity()).filter(|_| !widens);
             priors.clear();
             let appraisal = reached.is_none().then(|| game.appraise(&mut priors));
             state = lock(shared);
-            reached = reached
-                .or(appraisal
-                    .map(|appraisal| state.graph.expand((game.key(), game.side()), appraisal, &priors, widens)));
+            reached = reached.or(appraisal
+                .map(|appraisal| state.graph.expand((game.identity(), game.side()), appraisal, &priors, widens)));
         }
 
         for (node, edge) in path.drain(..).rev() {

@@ -90,6 +90,12 @@ pub trait Game {
 
     /// A hash of all that matters to the position's score, the side to move included.
     fn key(&self) -> u64;
+
+    /// A hash that tells apart even positions that are mirror images, since [`Mcts`] keeps their
+    /// moves. A game whose [`key`](Self::key) does not must supply it.
+    fn identity(&self) -> u64 {
+        self.key()
+    }
 }
 
 /// A judgement of a position without search.

@@ -58,7 +58,7 @@ fn it_stays_out_of_an_armed_bombs_zone_even_for_a_pickup() {
 #[test]
 fn it_digs_its_way_to_the_last_cell_to_burn() {
     let end =
-        duel(&mut strategist(), world("c.www#d|.wwww##|wwwwwww|wwwwwww|wwwwwww", |unit| unit.hp = 30), 215, |_| None);
+        duel(&mut strategist(), world("c.www#d|.wwww##|wwwwwww|wwwwwww|wwwwwww", |unit| unit.hp = 30), 149, |_| None);
     assert_eq!((end.unit(id('c')).hp, Some(&end.unit(id('c')).cell)), (30, end.fire_order().last()));
 }
 

@@ -22,9 +22,12 @@ const STORED: &str = "tests/stored/renju-1.json";
 
 #[test]
 fn solutions() {
-    insta::assert_snapshot!("by_threats", renju(&["solve", "g8 a1 i8 a3 h7 a5 h9 a7"]).succeeds());
+    insta::assert_snapshot!("by_threats", renju(&["solve", "h8 a1 i8 o1 h9 o15"]).succeeds());
     let told = renju(&["solve", "h8", "g6", "f6", "g5", "f7", "g4", "h7", "a1", "g2", "--json"]).json();
-    assert_eq!((&told["forbidden"], &told["win"]["line"]), (&json!([{"point": "g7", "kind": "33"}]), &json!(["g3"])));
+    assert_eq!(
+        (&told["forbidden"], &told["win"]["first_moves"]),
+        (&json!([{"point": "g7", "kind": "33"}]), &json!(["g3", "g7"]))
+    );
     renju(&["solve", "h8", "--size", "26"]).refuses(&["size 26", "5 to 20"]);
 }
 

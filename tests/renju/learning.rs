@@ -65,17 +65,30 @@ fn train_counts_bad_games_and_writes_weights_that_play() {
 }
 
 #[test]
-fn self_play_drops_a_worse_network_and_resumes_without_replaying() {
+fn self_play_keeps_only_a_network_that_wins_and_resumes_without_replaying() {
     let scratch = Scratch::new();
-    let (folder, read) = (scratch.path("run"), |name: &str| fs::read(scratch.path(&format!("run/{name}"))).unwrap());
-    // So high a rate ruins the network.
-    let args =
-        ["selfplay", &folder, "--games", "30", "--nodes", "2", "--match-games", "20", "--rate", "0.5", "--epochs", "8"];
-    let first = renju(&args);
-    assert!(first.status == 0 && first.stderr.contains("is dropped"), "{first:?}");
-    assert!(read("best.json") == read("start.json") && read("best.json") != read("candidate-1.json"));
+    let (mut weights, read) = (Vec::new(), |name: &str| fs::read(scratch.path(name)).unwrap());
+    Network::random(0).write(&mut weights).unwrap();
+    let (start, games) = (
+        scratch.file("random.json", &weights),
+        scratch.file("games.txt", GAMES.iter().map(Transcript::to_string).collect::<String>()),
+    );
+    let run = |folder: &str, epochs: &str| {
+        let options = ["--games", "5", "--nodes", "2", "--size", "11", "--match-games", "30", "--rate", "0.03"];
+        renju(
+            &[&["selfplay", &scratch.path(folder), &games, "--weights", &start, "--epochs", epochs], &options[..]]
+                .concat(),
+        )
+        .stderr
+    };
+    assert!(run("idle", "0").contains("is dropped") && read("idle/best.json") == weights);
+    assert!(
+        run("taught", "4").contains("replaces the old") && read("taught/best.json") == read("taught/candidate-1.json")
+    );
 
-    let (results, again) = (read("match-1.jsonl"), renju(&args));
-    assert!(again.status == 0 && first.stderr.ends_with(&again.stderr) && !again.stderr.contains("epoch"), "{again:?}");
-    assert_eq!(read("match-1.jsonl"), results);
+    let (results, again) = (read("taught/match-1.jsonl"), run("taught", "4"));
+    assert!(
+        again.contains("replaces the old") && !again.contains("epoch") && read("taught/match-1.jsonl") == results,
+        "{again}"
+    );
 }

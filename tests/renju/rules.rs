@@ -22,7 +22,7 @@ fn the_verdict_on_a_point_follows_the_federations_rules() {
         ("g8 i8 h7 h9", foul(Foul::DoubleThree)),
         ("g8 i8 h7 h9 d8 l8", None),
         ("f8 i8 h7 h9 g5 g6 g7", None),
-        ("f8 i8 h7 h9 g4 g5 g6 g7", None),
+        ("g4 g5 g6 g7 f8 i8 h7 h9", None),
         ("e8 f8 i8 k8 l8", foul(Foul::DoubleFour)),
         ("e8 f8 g8 i8 j8", foul(Foul::Overline)),
         ("e8 f8 g8 i8 j8 h4 h5 h6 h7", Some(Ending::Five(Colour::Black))),

@@ -62,7 +62,9 @@ fn a_win_by_threats_holds_against_every_reply() {
 #[test]
 fn white_wins_by_a_four_that_black_may_not_block_and_black_still_answers() {
     let mut position = board(Rule::Renju, "h8 g6 f6 g5 f7 g4 h7 a1 g2");
-    assert_eq!(ForcedWin::find(&position, PLENTY).line(), [point("g3")]);
+    assert!(
+        matches!(ForcedWin::find(&position, PLENTY), ForcedWin::Vcf { first_moves, .. } if first_moves.contains(&point("g3")))
+    );
     position.play(point("g3")).unwrap();
     let thought = engine(100).think(&position).unwrap();
     position.play(thought.line[0]).unwrap();

@@ -26,6 +26,8 @@ const WIDER_BLAST: f32 = 30.0;
 const MINE: f32 = 14.0;
 /// Bombing an enemy who stays frozen long enough, and one who nearly does.
 const AMBUSH: (Score, Score) = (70, 22);
+/// A detonation that gains less than this at once is no attack.
+const NOTICEABLE: Score = 8;
 /// Closing in on an enemy, and doing so when we are about to collect a freeze.
 const STALK: (Score, Score) = (4, 16);
 /// Making for the centre with no time to spare, and the spare ticks at which that begins to count.
@@ -68,7 +70,10 @@ pub fn strike(foe: UnitId, appraisals: &[Appraisal]) -> Option<Proposal> {
         appraisals.iter().partition(|appraisal| matches!(appraisal.deed, Some(Action::Bomb | Action::Detonate(_))));
     let best = blows.into_iter().max_by_key(|appraisal| appraisal.at_once)?;
     let gain = best.at_once - others.iter().map(|appraisal| appraisal.at_once).max()?;
-    (gain >= AMBUSH.1).then(|| Proposal::new(Goal::Attack(foe), best.deed, gain.min(AMBUSH.0)))
+    // A trapped enemy counts as nearly hit already, so the hit itself seems to gain little.
+    let (least, worth) =
+        if best.deed == Some(Action::Bomb) { (AMBUSH.1, gain) } else { (NOTICEABLE, gain.max(DETONATE.0)) };
+    (gain >= least).then(|| Proposal::new(Goal::Attack(foe), best.deed, worth.min(AMBUSH.0)))
 }
 
 /// The goals that `unit` can make progress on. If one comes twice, the first is the better.

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Transcript, square_size};
 use crate::{
-    renju::{Point, Rule},
+    renju::{DEFAULT_SIZE, Point, Rule},
     text::{InputError, quote},
 };
 
@@ -27,6 +27,10 @@ pub fn game(text: &str, mut game: Transcript) -> Result<Transcript, InputError> 
     let header = lines.next().unwrap_or(text);
     game.size =
         square_size(fields(header).nth(1).unwrap_or_default()).map_err(|fault| InputError::at(text, header, fault))?;
+    // Piskvork's own rule. Renju is played on the usual board.
+    if game.size != DEFAULT_SIZE && game.rule == Rule::Renju {
+        game.rule = Rule::Freestyle;
+    }
     let mut stray = None;
     for line in lines {
         match fields(line).take(2).map(str::parse::<usize>).collect_tuple() {

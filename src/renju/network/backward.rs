@@ -185,7 +185,8 @@ mod tests {
             value_out
         );
         for &[start, end] in starts.array_windows() {
-            const STEP: f32 = 1e-3;
+            // Longer steps cross the kinks of the rectifiers, and shorter ones drown in rounding.
+            const STEP: f32 = 2e-4;
             let length = slopes.flat()[start..end].iter().map(|slope| slope * slope).sum::<f32>().sqrt();
             let [lower, higher] = [-STEP, STEP].map(|step| {
                 let mut weights = *network.weights;
