@@ -19,7 +19,7 @@
    *   reasons: Record<number, [string, Table][]>}}
    */
   const { width, height, players, result, constraints, frames, reasons: asked } = data;
-  const [board, key] = [el("canvas"), el("div")];
+  const [board, key] = [el("canvas.square"), el("div")];
   stage.append(board, key);
   const lastTick = frames[frames.length - 1].tick;
   const ink = (/** @type {string | undefined} */ team) => (team === "a" ? "blue" : "purple");
@@ -135,7 +135,9 @@
     const orders = frames.find((frame) => frame.tick === tick + 1)?.orders.join(", ") || "none";
     const summary = el("div.card", teamCard("a", units), teamCard("b", units), el("p", tick < lastTick ? `Next: ${orders}` : result));
     const cards = (asked[tick] ?? []).map(([team, table]) => {
-      const card = el("div.card", ...costTable({ ...table, options: table.options.slice(0, 5) }, constraints));
+      /** @type {Table["options"]} the unit is in the heading, which leaves room for the costs */
+      const options = table.options.slice(0, 4).map(([atom, costs]) => [atom.replace(/^does\(\w,(.*)\)$/, "$1"), costs]);
+      const card = el("div.card", el("h2", `Unit ${table.options[0]?.[0][5] ?? ""}`), ...costTable({ ...table, options }, constraints));
       card.style.borderLeft = `6px solid var(--${ink(team)})`;
       return card;
     });

@@ -41,7 +41,7 @@ function drawStones(canvas, { size, moves, forbidden, heat, best }) {
   };
   for (const [point, share] of heat.filter(([, share]) => share >= 0.005)) {
     at(point, () => {
-      pen.globalAlpha = 0.4 + 0.6 * Math.min(1, 4 * share);
+      pen.globalAlpha = 0.6 + 0.4 * Math.min(1, 4 * share);
       shape(pen, [[-0.4, -0.4], [0.4, -0.4], [0.4, 0.4], [-0.4, 0.4]], "heat");
       pen.globalAlpha = 1;
       label(pen, (100 * share).toFixed(0), "white", 0.42);

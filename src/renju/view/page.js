@@ -2,7 +2,7 @@
 {
   /** @type {{record: {size: number, players: string[], moves: string[], thoughts: (Thought | null)[]}, forbidden: [string, string][][], result: string}} */
   const { record: { size, players, moves, thoughts }, forbidden, result } = data;
-  const board = el("canvas");
+  const board = el("canvas.square");
   stage.append(board, el("p.note", "× is forbidden to Black. A square gives a move's share of the search, in percent."));
 
   startPlayer(moves.length + 1, (step) => {

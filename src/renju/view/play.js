@@ -26,7 +26,7 @@
   const strength = menu("strength", "3", [["1", "1, beginner"], ["2"], ["3"], ["4"], ["5", "5, strongest"]]);
   const typed = Object.assign(document.createElement("input"), { id: "typed", size: 4, placeholder: "h8" });
   const picker = Object.assign(document.createElement("input"), { id: "picker", type: "file", hidden: true });
-  const [board, status, thinking] = [el("canvas"), el("div.card"), el("div")];
+  const [board, status, thinking] = [el("canvas.square"), el("div.card"), el("div")];
   [board.id, board.style.cursor, status.id, status.role] = ["board", "pointer", "status", "status"];
 
   const mover = (plies = game.moves.length) => (plies % 2 ? "White" : "Black");
