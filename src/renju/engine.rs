@@ -97,7 +97,7 @@ impl Engine {
     /// Keeps the whole engine to about so many bytes, or to its usual limit.
     pub fn limit_memory(&mut self, bytes: Option<usize>) {
         // Growing and copying the tree needs room too.
-        self.tree.memory = bytes.map_or(DEFAULT_MEMORY, |bytes| bytes / 4);
+        self.tree.memory = bytes.map_or(DEFAULT_MEMORY, |bytes| bytes / 5);
     }
 
     /// The network's chances for each move that is worth a thought, without search.

@@ -10,9 +10,9 @@ use rustc_hash::FxHashMap;
 use super::Appraisal;
 
 /// How much the priors count against the values, at first and for each tenfold of visits.
-const CURIOSITY: (f32, f32) = (1.1, 0.25);
+const CURIOSITY: (f32, f32) = (0.85, 0.22);
 /// An untried move is expected to be this much worse than its position, once the likely ones are tried.
-const PESSIMISM: f32 = 0.35;
+const PESSIMISM: f32 = 0.27;
 /// Moves with a smaller prior are left out until all the others are proven to lose.
 const LEAST_PRIOR: f32 = 0.002;
 

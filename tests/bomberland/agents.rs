@@ -63,6 +63,16 @@ fn it_digs_its_way_to_the_last_cell_to_burn() {
 }
 
 #[test]
+fn it_goes_round_a_cell_that_an_enemy_keeps_contesting() {
+    let contest = |world: &World| {
+        (world.unit(id('d')).cell == Cell::new(1, 3))
+            .then_some(Order { unit: id('d'), action: Action::Move(Direction::South) })
+    };
+    let end = duel(&mut strategist(), world("#d###|c..F.|.###.|.....", |_| {}), 18, contest);
+    assert!(end.unit(id('d')).stunned > 0 || end.unit(id('d')).hp < 3);
+}
+
+#[test]
 fn the_encoding_decides() {
     let rightwards = "{ does(U,G,A) : option(U,G,A) } = 1 :- unit(U).  :~ does(U,_,right). [-1@1,U]";
     let mut agent = Strategist::new(Source::new("right.lp", rightwards), 100, None).unwrap();

@@ -46,7 +46,7 @@ fn decide(world: &World, unit: &Unit, rng: &mut Rng) -> Deed {
     let enemies = world.living(unit.id.team().other()).map(|enemy| enemy.cell).filter(|_| unit.bombs > 0);
     let pickups = world.transient().filter(|entity| entity.kind.is_pickup()).map(|pickup| pickup.cell());
     let target = enemies.chain(pickups).min_by_key(|cell| cell.distance(unit.cell))?;
-    let next = *tunnel(world, unit, target)?.nodes.get(1)?;
+    let next = *tunnel(world, unit, target, &[])?.nodes.get(1)?;
     let is_stopped =
         !world.is_walkable(next) || world.unit_at(next).is_some_and(|other| other.id.team() != unit.id.team());
     if is_stopped && own_bomb.is_none() && rng.f32() < BOMB_CHANCE {

@@ -34,6 +34,8 @@ const STALK: (Score, Score) = (4, 16);
 const RUSH: (f32, f32) = (45.0, 150.0);
 /// The best cell, and each next best, should be held this many ticks before the last one burns.
 const CENTRE_LEADS: [u32; 3] = [130, 70, 40];
+/// So many ways to such a cell are tried, if the first block on one cannot be bombed.
+const TUNNELS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Goal {
@@ -77,10 +79,10 @@ pub fn strike(foe: UnitId, appraisals: &[Appraisal]) -> Option<Proposal> {
 }
 
 /// The goals that `unit` can make progress on. If one comes twice, the first is the better.
-pub fn propose(danger: &Danger, unit: &Unit) -> Vec<Proposal> {
+pub fn propose(danger: &Danger, unit: &Unit, shunned: &[Cell]) -> Vec<Proposal> {
     let scout = Scout { danger, unit, routes: Routes::new(danger, unit) };
     let (pickups, attacks) = (scout.collect(), scout.attack());
-    itertools::chain!(scout.flee(), scout.detonate(), pickups, attacks, scout.hold(), scout.mine()).collect()
+    itertools::chain!(scout.flee(), scout.detonate(), pickups, attacks, scout.hold(shunned), scout.mine()).collect()
 }
 
 struct Scout<'a> {
@@ -169,40 +171,56 @@ impl Scout<'_> {
             .collect()
     }
 
-    fn hold(&self) -> Vec<Proposal> {
-        let Danger { world, window, clear, zones, .. } = *self.danger;
+    fn hold(&self, shunned: &[Cell]) -> Vec<Proposal> {
+        let world = self.danger.world;
         let can_have = |&&cell: &&Cell| {
             let is_metal = world.entity(cell).is_some_and(|entity| entity.kind == Kind::Metal);
             !is_metal
                 && world.unit_at(cell).is_none_or(|other| other.is_alive() && other.id.team() == self.unit.id.team())
         };
         let propose = |(&target, lead): (&Cell, u32)| {
-            let (goal, path) = (Goal::Hold(target), tunnel(world, self.unit, target)?.nodes);
-            let (mut arrival, mut spare) = (world.tick() as f32, f32::INFINITY);
-            for (&from, &to) in path.iter().tuple_windows() {
-                arrival += ticks_to_enter(world, to) as f32;
-                spare = spare.min(world.fire_tick(from) as f32 - arrival);
-            }
-            spare = spare.min(window.last_fire as f32 - lead as f32 - arrival);
-            let worth = 3 + (RUSH.0 * (1.0 - spare / RUSH.1).clamp(0.0, 1.0).powi(2)) as Score + lead as Score / 40;
-
-            let blocked_at =
-                path.iter().position(|&cell| world.entity(cell).is_some_and(|entity| entity.kind.is_block()));
-            let Some(block) = blocked_at.map(|place| path[place]).filter(|&block| window.holds(&clear.around(), block))
-            else {
-                let in_window = path.iter().rev().find(|&&cell| self.routes.steps(cell).is_some())?;
-                let through_fire = path.get(1).and_then(|&next| step(self.unit.cell, next));
-                let deed = self.routes.to(*in_window).map_or(through_fire, |way| way.0);
-                return Some(Proposal::new(goal, deed, if window.holds(&zones, target) { worth / 2 } else { worth }));
-            };
-            if self.is_mined(block) {
-                return (!window.holds(&zones, self.unit.cell))
-                    .then(|| Proposal::new(goal, None, worth.min(DETONATE.1)));
-            }
-            let spots = blast_zone(window.only(block), self.unit.reach(), clear).and(clear);
-            Some(Proposal { worth, ..self.bomb_from(spots, goal)?.0 })
+            let mut shunned = shunned.to_vec();
+            (0..TUNNELS).find_map(|_| {
+                let path = tunnel(world, self.unit, target, &shunned)?.nodes;
+                let block =
+                    path.iter().copied().find(|&cell| world.entity(cell).is_some_and(|entity| entity.kind.is_block()));
+                shunned.extend(block);
+                self.advance(Goal::Hold(target), &path, block, self.urgency(&path, lead))
+            })
         };
         world.fire_order().iter().rev().filter(can_have).zip(CENTRE_LEADS).filter_map(propose).collect()
+    }
+
+    /// This grows as the time runs out to stay ahead of the fire on `path`, and to arrive `lead` ticks early.
+    fn urgency(&self, path: &[Cell], lead: u32) -> Score {
+        let Danger { world, window, .. } = *self.danger;
+        let (mut arrival, mut spare) = (world.tick() as f32, f32::INFINITY);
+        for (&from, &to) in path.iter().tuple_windows() {
+            arrival += ticks_to_enter(world, to) as f32;
+            spare = spare.min(world.fire_tick(from) as f32 - arrival);
+        }
+        spare = spare.min(window.last_fire as f32 - lead as f32 - arrival);
+        3 + (RUSH.0 * (1.0 - spare / RUSH.1).clamp(0.0, 1.0).powi(2)) as Score + lead as Score / 40
+    }
+
+    /// The next deed along `path`, whose first obstacle is `block`. `None` if that cannot be bombed safely.
+    fn advance(&self, goal: Goal, path: &[Cell], block: Option<Cell>, worth: Score) -> Option<Proposal> {
+        let Danger { window, clear, zones, .. } = *self.danger;
+        let Some(block) = block.filter(|&block| window.holds(&clear.around(), block)) else {
+            let furthest = *path.iter().rev().find(|&&cell| self.routes.steps(cell).is_some())?;
+            let through_fire = path.get(1).and_then(|&next| step(self.unit.cell, next));
+            let deed = self.routes.to(furthest).map_or(through_fire, |way| way.0);
+            return Some(Proposal::new(goal, deed, if window.holds(&zones, furthest) { worth / 2 } else { worth }));
+        };
+        if self.is_mined(block) {
+            return Some(Proposal::new(
+                goal,
+                None,
+                if window.holds(&zones, self.unit.cell) { 0 } else { worth.min(DETONATE.1) },
+            ));
+        }
+        let spots = blast_zone(window.only(block), self.unit.reach(), clear).and(clear);
+        Some(Proposal { worth, ..self.bomb_from(spots, goal)?.0 })
     }
 
     fn mine(&self) -> impl Iterator<Item = Proposal> {

@@ -6,6 +6,7 @@ mod goals;
 mod outlook;
 mod routes;
 mod skirmish;
+mod standoffs;
 mod strategist;
 mod vocabulary;
 mod window;

@@ -86,8 +86,9 @@ pub fn ticks_to_enter(world: &World, cell: Cell) -> u32 {
     }
 }
 
-/// The quickest way for `unit` to `goal` if it bombs its way through. It shuns the fire and the others.
-pub fn tunnel(world: &World, unit: &Unit, goal: Cell) -> Option<Path<Cell>> {
+/// The quickest way for `unit` to `goal` if it bombs its way through. It keeps off the fire and the
+/// other units if it can, and above all off the cells that are `shunned`.
+pub fn tunnel(world: &World, unit: &Unit, goal: Cell, shunned: &[Cell]) -> Option<Path<Cell>> {
     let enter = |cell: Cell| {
         let crowd = match world.unit_at(cell).filter(|_| cell != goal) {
             Some(other) if !other.is_alive() => return None,
@@ -96,7 +97,7 @@ pub fn tunnel(world: &World, unit: &Unit, goal: Cell) -> Option<Path<Cell>> {
             None => 0,
         };
         let fire = if world.fire_tick(cell) <= world.tick() + 4 { 30 } else { 0 };
-        Some((cell, ticks_to_enter(world, cell) + crowd + fire))
+        Some((cell, ticks_to_enter(world, cell) + crowd + fire + if shunned.contains(&cell) { 200 } else { 0 }))
     };
     let successors = |cell: Cell| {
         let neighbours = Direction::ALL.map(|direction| cell.towards(direction, 1));

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{
     Agent, Decision, Turn,
+    standoffs::Standoffs,
     vocabulary::{self, Brief, in_sending_order},
 };
 use crate::{
@@ -25,6 +26,7 @@ pub struct Strategist {
     chooser: Chooser,
     searcher: AlphaBeta,
     nodes: u64,
+    standoffs: Standoffs,
 }
 
 impl Strategist {
@@ -35,18 +37,27 @@ impl Strategist {
     /// Says what is wrong with it, and where.
     pub fn new(source: Source, nodes: u64, sandbox: Option<&Sandbox>) -> Result<Self, Error> {
         let interface = Interface { inputs: vocabulary::signatures(), output: Signature::new("does", 3) };
-        Ok(Self { chooser: Chooser::within(sandbox, source, &interface)?, searcher: AlphaBeta::new(1 << 13), nodes })
+        Ok(Self {
+            chooser: Chooser::within(sandbox, source, &interface)?,
+            searcher: AlphaBeta::new(1 << 13),
+            nodes,
+            standoffs: Standoffs::default(),
+        })
     }
 
     fn briefs(&mut self, turn: Turn) -> Vec<Brief> {
+        self.standoffs.note_outcome(turn.world);
         let units = turn.world.living(turn.team).filter(|unit| unit.can_act(turn.world.tick() + 1));
-        units.map(|&unit| Brief::new(turn.world, unit, &mut self.searcher, self.nodes, turn.seed)).collect()
+        units
+            .map(|&unit| Brief::new(turn, unit, &self.standoffs.given_up(unit.id), &mut self.searcher, self.nodes))
+            .collect()
     }
 }
 
 impl Agent for Strategist {
     fn start(&mut self, _: &World, _: Team) -> Result<(), Error> {
         self.searcher.forget();
+        self.standoffs = Standoffs::default();
         Ok(())
     }
 
@@ -73,6 +84,8 @@ impl Agent for Strategist {
         let deeds: Vec<_> = choices.iter().map(|choice| deed(&choice.chosen)).try_collect()?;
         let reason = |choice: Choice| self.chooser.consultation(choice, facts.clone());
         let reasons = choices.into_iter().filter(|_| turn.explain).map(reason).collect();
-        Ok(Decision { orders: in_sending_order(turn.world, deeds.into_iter()), reasons })
+        let orders = in_sending_order(turn.world, deeds.into_iter());
+        self.standoffs.note_orders(turn.world, &orders);
+        Ok(Decision { orders, reasons })
     }
 }

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::{
+    Turn,
     danger::Danger,
     goals::{Goal, Proposal, propose, strike},
     skirmish::{Deed, Scene, Skirmish, deeds},
@@ -55,9 +56,16 @@ pub struct Brief {
 }
 
 impl Brief {
-    pub fn new(world: &World, unit: Unit, searcher: &mut AlphaBeta, nodes: u64, seed: u64) -> Self {
+    /// No goal's route leads over a cell that is `shunned`.
+    pub fn new(
+        Turn { world, seed, .. }: Turn,
+        unit: Unit,
+        shunned: &[Cell],
+        searcher: &mut AlphaBeta,
+        nodes: u64,
+    ) -> Self {
         let window = Window::around(world, unit.cell);
-        let danger = Danger::new(world, &window, window.clear);
+        let mut danger = Danger::new(world, &window, window.clear);
         let mut possible = Vec::new();
         deeds(world, &unit, &mut possible);
         let salt = mix(mix(seed) ^ u64::from(world.tick()) << 8 ^ unit.id.index() as u64);
@@ -66,8 +74,11 @@ impl Brief {
         let best = appraisals.iter().map(|appraisal| appraisal.in_the_end).max().unwrap_or(0);
         let risks = appraisals.iter().map(|appraisal| (appraisal.deed, best - appraisal.in_the_end)).collect();
         let strike = skirmish.foe().and_then(|foe| strike(foe, &appraisals));
-        let goals =
-            strike.into_iter().chain(propose(&danger, &unit)).filter(|proposal| possible.contains(&proposal.deed));
+        danger.open = shunned.iter().fold(danger.open, |open, &cell| open.without(window.only(cell)));
+        let goals = strike
+            .into_iter()
+            .chain(propose(&danger, &unit, shunned))
+            .filter(|proposal| possible.contains(&proposal.deed));
         let whims = possible.iter().map(|&deed| Proposal::new(Goal::Improvise, deed, 0));
         let (proposals, engaged) =
             (goals.unique_by(|proposal| proposal.goal).chain(whims).collect(), skirmish.foe().is_some());

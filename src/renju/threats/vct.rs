@@ -13,8 +13,8 @@ use crate::{
 };
 
 const INFINITE: u32 = 1 << 30;
-/// Past this many positions, about 50 MB, those that are still open are forgotten.
-const MAX_ENTRIES: usize = 1 << 21;
+/// Past this many positions for one attacker, about 25 MB, those that are still open are forgotten.
+const MAX_ENTRIES: usize = 900_000;
 
 /// How many more positions must be settled, at least, to show a result for the side to move.
 #[derive(Clone, Copy)]

@@ -4,76 +4,79 @@
 //! chambers (biconnected components). Within each it alternates the colours of a chessboard, so
 //! the rarer colour limits it. One depth-first search finds both (Hopcroft and Tarjan, 1973).
 
-use crate::{
-    grid::{Bitboard, Cell},
-    tron::Move,
-};
+use crate::grid::{Bitboard, Cell};
 
-/// Scratch space, kept so that it never needs clearing.
+/// A row has a slot more than the widest board, so that no step wraps round to the next row.
+const STRIDE: usize = Bitboard::SIDE + 1;
+/// Room for the largest board with a row above and below.
+const SLOTS: usize = (STRIDE * (Bitboard::SIDE + 2)).next_power_of_two();
+
+/// Scratch space, kept so that it seldom needs clearing.
 pub struct Chambers {
-    /// When each cell was last visited.
-    visited: Vec<u64>,
-    clock: u64,
-    started: u64,
+    /// When each cell was visited. It is `started` for a free one that has not been, and less for a wall.
+    visited: Box<[u32; SLOTS]>,
+    clock: u32,
+    started: u32,
 }
 
-/// The part of a chamber that lies below one cell of the search tree.
+/// The part of a chamber that lies below one cell of the search tree. Each pair is for that cell's
+/// colour and then for the other.
 #[derive(Clone, Copy)]
 struct Part {
     /// The earliest visit that it has an edge to.
-    low: u64,
-    /// Its cells of each colour.
-    cells: [i32; 2],
-    /// The longest walk onward from an articulation point of each colour in it.
-    onward: [i32; 2],
-}
-
-fn colour(cell: Cell) -> usize {
-    (cell.x + cell.y) as usize % 2
+    low: u32,
+    cells: (i16, i16),
+    /// The longest walk onward from an articulation point in it.
+    onward: (i16, i16),
 }
 
 impl Chambers {
     pub fn new() -> Self {
-        Self { visited: vec![0; Bitboard::SIDE * Bitboard::SIDE], clock: 0, started: 0 }
+        Self { visited: Box::new([0; SLOTS]), clock: 0, started: 0 }
     }
 
     /// No walk from `head` over `free` has more steps than this.
     pub fn bound(&mut self, free: &Bitboard, head: Cell) -> i32 {
+        if self.clock > u32::MAX - SLOTS as u32 {
+            *self = Self::new();
+        }
+        self.clock += 1;
         self.started = self.clock;
-        self.visit(free, head, head).onward[colour(head)]
+        for y in 0..Bitboard::SIDE {
+            let mut row = free.row(y);
+            while row != 0 {
+                self.visited[(y + 1) * STRIDE + row.trailing_zeros() as usize] = self.started;
+                row &= row - 1;
+            }
+        }
+        self.visit((head.y as usize + 1) * STRIDE + head.x as usize).onward.0.into()
     }
 
     /// The cells that the last [`bound`](Self::bound) visited.
     pub fn work(&self) -> u64 {
-        self.clock - self.started
+        (self.clock - self.started).into()
     }
 
-    fn visit(&mut self, free: &Bitboard, head: Cell, cell: Cell) -> Part {
-        let slot = |cell: Cell| cell.y as usize * Bitboard::SIDE + cell.x as usize;
+    fn visit(&mut self, slot: usize) -> Part {
         self.clock += 1;
-        self.visited[slot(cell)] = self.clock;
-        let (now, own) = (self.clock, colour(cell));
-        let mut part = Part { low: now, cells: [0; 2], onward: [0; 2] };
-        part.cells[own] = 1;
-        for next in Move::ALL.map(|step| step.from(cell)) {
-            if !free.contains(next) && next != head {
+        let now = self.clock;
+        self.visited[slot % SLOTS] = now;
+        let mut part = Part { low: now, cells: (1, 0), onward: (0, 0) };
+        for next in [slot - STRIDE, slot + 1, slot + STRIDE, slot - 1] {
+            let seen = self.visited[next % SLOTS];
+            if seen != self.started {
+                part.low = part.low.min(if seen > self.started { seen } else { now });
                 continue;
             }
-            if self.visited[slot(next)] > self.started {
-                part.low = part.low.min(self.visited[slot(next)]);
-                continue;
-            }
-            let below = self.visit(free, head, next);
-            if below.low >= now {
+            let Part { low, cells: (other, same), onward: (from_other, from_same) } = self.visit(next);
+            if low >= now {
                 // A whole chamber hangs from this cell. A walk in it starts on the other colour.
-                let (same, other) = (below.cells[own], below.cells[1 - own]);
                 let (to_same, to_other) = (2 * same.min(other), 2 * same.min(other - 1) + 1);
-                let walk = (to_same + below.onward[own]).max(to_other + below.onward[1 - own]);
-                part.onward[own] = part.onward[own].max(walk);
+                part.onward.0 = part.onward.0.max(to_same + from_same).max(to_other + from_other);
             } else {
-                part.low = part.low.min(below.low);
-                part.cells = [0, 1].map(|colour| part.cells[colour] + below.cells[colour]);
-                part.onward = [0, 1].map(|colour| part.onward[colour].max(below.onward[colour]));
+                part.low = part.low.min(low);
+                part.cells = (part.cells.0 + same, part.cells.1 + other);
+                part.onward = (part.onward.0.max(from_same), part.onward.1.max(from_other));
             }
         }
         part
