@@ -35,8 +35,9 @@ impl Window {
     pub fn around(world: &World, centre: Cell) -> Self {
         let settings = world.settings();
         let start = |centre: i32, side: u8| (centre - SIDE / 2).min(i32::from(side) - SIDE).max(0);
+        let origin = Cell::new(start(centre.x, settings.map_width), start(centre.y, settings.map_height));
         let mut window = Self {
-            origin: Cell::new(start(centre.x, settings.map_width), start(centre.y, settings.map_height)),
+            origin,
             now: world.tick(),
             clear: Patch::empty(),
             burning: vec![Patch::empty(); FIRE_AHEAD],
@@ -45,7 +46,9 @@ impl Window {
             fire_interval: settings.fire_spawn_interval_ticks,
             last_fire: world.fire_tick(world.fire_order()[world.fire_order().len() - 1]),
         };
-        for (rank, &cell) in world.fire_order().iter().enumerate() {
+        let cells = itertools::iproduct!(0..SIDE, 0..SIDE).map(|(x, y)| Cell::new(origin.x + x, origin.y + y));
+        for cell in cells.filter(|&cell| world.contains(cell)) {
+            let rank = (world.fire_tick(cell) - window.first_fire) / window.fire_interval;
             let only = window.only(cell);
             let wait = world.fire_tick(cell).saturating_sub(window.now) as usize;
             let clear = world.entity(cell).is_none_or(|entity| !entity.kind.is_block()).then_some(&mut window.clear);

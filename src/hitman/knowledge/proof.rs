@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Knowledge, Observation, clue::Clue, encoding::Encoding};
 use crate::{
     grid::{Cell, Grid},
-    hitman::{Content, Contents, Error},
+    hitman::{Content, Contents, Error, Totals},
     sat::{self, KnowledgeBase, Lit},
 };
 
@@ -54,44 +54,11 @@ impl Knowledge {
     ///
     /// Never fails in practice: proofs are always searched for on varisat.
     pub fn prove(&self, cell: Cell, claim: Contents, step: usize, promised: bool) -> Result<Option<Proof>, Error> {
-        let observed = self
-            .observations
-            .iter()
-            .take_while(|made| *made.1 <= step)
-            .map(|(&observation, &step)| (observation, step));
-        let mut seen = self.possible().map(|_| None);
-        for (observation, _) in observed.clone() {
-            if let Observation::Saw(cell, content) = observation {
-                seen[cell] = Some(content);
-            }
-        }
-        let people = self
-            .totals
-            .iter()
-            .flat_map(|totals| [(Contents::GUARD, totals.guards), (Contents::CIVILIAN, totals.civilians)]);
-        let items = Content::ITEMS.into_iter().filter(|_| promised).map(|item| (item.alone(), 1));
-        let totals = people.chain(items).filter_map(|(kind, total)| unseen_total(&seen, kind, total)).collect_vec();
+        self.testimony().prove(cell, claim, step, promised)
+    }
 
-        // A total is costly to encode unless few of its kind, or few cells, are left. Only then
-        // is it likely to be needed, so the others are tried last.
-        let is_small = |(_, clue): &&(Premise, Clue)| {
-            clue.min.min(clue.cases.len() as isize - clue.min) * clue.cases.len() as isize <= 2000
-        };
-        let attempts = RADII.map(|radius| (radius, Vec::new())).into_iter().take(3);
-        let attempts =
-            attempts.chain(RADII[1..].iter().map(|&radius| (radius, totals.iter().filter(is_small).collect_vec())));
-        for (radius, totals) in attempts.chain([(u32::MAX, totals.iter().collect_vec())]) {
-            let nearby = observed.clone().filter(|(observation, _)| observation.place().distance(cell) <= radius);
-            // The first premises are the first to be dropped: the far before the near.
-            let nearby = nearby
-                .sorted_by_key(|&(observation, step)| std::cmp::Reverse((observation.place().distance(cell), step)));
-            let premises =
-                nearby.map(|(observation, step)| (Premise::Observed { step, observation }, Clue::from(observation)));
-            if let Some(premises) = minimal(&seen, totals.into_iter().cloned().chain(premises), (cell, claim))? {
-                return Ok(Some(Proof { cell, claim, premises }));
-            }
-        }
-        Ok(None)
+    pub(in crate::hitman) fn testimony(&self) -> Testimony<'_> {
+        Testimony { observations: self.observations.as_slice(), totals: self.totals, size: self.possible() }
     }
 
     /// A whole map that fits every observation and has one of `contents` in `cell`, if there is one.
@@ -133,6 +100,56 @@ impl Knowledge {
         Ok(Some(Grid::from_fn(world.width(), world.height(), |cell| {
             odds.at(cell).likeliest(world[cell]).unwrap_or(Content::Empty)
         })))
+    }
+}
+
+/// All that a proof may rest on. It has no solver, so threads can share it.
+pub(in crate::hitman) struct Testimony<'a> {
+    observations: &'a indexmap::map::Slice<Observation, usize>,
+    totals: Option<Totals>,
+    size: &'a Grid<Contents>,
+}
+
+impl Testimony<'_> {
+    pub fn prove(&self, cell: Cell, claim: Contents, step: usize, promised: bool) -> Result<Option<Proof>, Error> {
+        let observed = self
+            .observations
+            .iter()
+            .take_while(|made| *made.1 <= step)
+            .map(|(&observation, &step)| (observation, step));
+        let mut seen = self.size.map(|_| None);
+        for (observation, _) in observed.clone() {
+            if let Observation::Saw(cell, content) = observation {
+                seen[cell] = Some(content);
+            }
+        }
+        let people = self
+            .totals
+            .iter()
+            .flat_map(|totals| [(Contents::GUARD, totals.guards), (Contents::CIVILIAN, totals.civilians)]);
+        let items = Content::ITEMS.into_iter().filter(|_| promised).map(|item| (item.alone(), 1));
+        let totals = people.chain(items).filter_map(|(kind, total)| unseen_total(&seen, kind, total)).collect_vec();
+
+        // A total is costly to encode unless few of its kind, or few cells, are left. Only then
+        // is it likely to be needed, so the others are tried last.
+        let is_small = |(_, clue): &&(Premise, Clue)| {
+            clue.min.min(clue.cases.len() as isize - clue.min) * clue.cases.len() as isize <= 2000
+        };
+        let attempts = RADII.map(|radius| (radius, Vec::new())).into_iter().take(3);
+        let attempts =
+            attempts.chain(RADII[1..].iter().map(|&radius| (radius, totals.iter().filter(is_small).collect_vec())));
+        for (radius, totals) in attempts.chain([(u32::MAX, totals.iter().collect_vec())]) {
+            let nearby = observed.clone().filter(|(observation, _)| observation.place().distance(cell) <= radius);
+            // The first premises are the first to be dropped: the far before the near.
+            let nearby = nearby
+                .sorted_by_key(|&(observation, step)| std::cmp::Reverse((observation.place().distance(cell), step)));
+            let premises =
+                nearby.map(|(observation, step)| (Premise::Observed { step, observation }, Clue::from(observation)));
+            if let Some(premises) = minimal(&seen, totals.into_iter().cloned().chain(premises), (cell, claim))? {
+                return Ok(Some(Proof { cell, claim, premises }));
+            }
+        }
+        Ok(None)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 use itertools::Itertools;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{sentence, tell};
@@ -85,14 +86,16 @@ impl Data {
     fn add_exploration(&mut self, map: &Map, phase: &Exploration) -> Result<(), Error> {
         let mut shown_odds = map.grid().map(|_| 0_u8);
         let mut determined = map.grid().map(|_| false);
-        phase.replay(map, |referee, explorer| {
+        let mut claims = Vec::new();
+        let explorer = phase.replay(map, |referee, explorer| {
             let (steps, number) = (explorer.steps(), explorer.steps().len() - 1);
             let mut frame = frame(referee, tell(steps, number), number == 0);
             let first_seen = steps[number].saw.iter().filter(|saw| !determined[saw.0]);
             frame.learnt = first_seen.map(|&(cell, content)| (cell, content.token(), None)).collect();
             for news in steps[number].deduced.iter().filter(|news| sign(news.before) != sign(news.after)) {
                 if let Some((sign, claim)) = sign(news.after) {
-                    frame.learnt.push((news.cell, sign, self.add_proof(explorer, news.cell, claim)?));
+                    frame.learnt.push((news.cell, sign, Some(claims.len())));
+                    claims.push((news.cell, claim, number));
                 }
             }
             frame
@@ -103,6 +106,16 @@ impl Data {
             self.frames.push(frame);
             Ok(())
         })?;
+        // The proofs take nearly all the time, and none depends on another.
+        let testimony = explorer.knowledge().testimony();
+        let proofs: Result<Vec<_>, _> = claims
+            .par_iter()
+            .with_max_len(1)
+            .map(|&(cell, claim, step)| testimony.prove(cell, claim, step, false))
+            .collect();
+        proofs?.into_iter().zip(claims).for_each(|(proof, (_, claim, _))| {
+            self.add_proof(claim, &proof.map(|proof| proof.premises).unwrap_or_default())
+        });
         let cells = map.grid().area();
         self.results.push(format!(
             "Phase 1: score {}, with {} of {cells} cells right and {} penalties.",
@@ -111,10 +124,7 @@ impl Data {
         Ok(())
     }
 
-    fn add_proof(&mut self, explorer: &Explorer, cell: Cell, claim: Contents) -> Result<Option<usize>, Error> {
-        let Some(proof) = explorer.knowledge().prove(cell, claim, explorer.steps().len() - 1, false)? else {
-            return Ok(None);
-        };
+    fn add_proof(&mut self, claim: Contents, premises: &[Premise]) {
         let mut number = |premise: &Premise| {
             let (place, reach) = match *premise {
                 Premise::Observed { observation: Observation::Heard(cell, _), .. } => (Some(cell), HEARING_RANGE),
@@ -123,8 +133,7 @@ impl Data {
             };
             self.premises.insert_full((sentence(premise), place, reach)).0
         };
-        self.proofs.push((claim.to_string(), proof.premises.iter().map(&mut number).collect()));
-        Ok(Some(self.proofs.len() - 1))
+        self.proofs.push((claim.to_string(), premises.iter().map(&mut number).collect()));
     }
 
     fn add_mission(&mut self, map: &Map, phase: &Mission) -> Result<(), Error> {
