@@ -17,18 +17,22 @@
 
 mod agent;
 mod contest;
+mod inputs;
 mod model;
 mod net;
+mod playback;
 mod record;
 pub mod view;
 
 pub use agent::{Agent, Classic, DEFAULT_NODES, Decision, Strategist, Turn, VOCABULARY, shipped};
 pub use contest::{BomberlandContest, Conditions, Entrant};
+pub use inputs::Inputs;
 pub use model::{
     Action, Entity, Event, Fate, Game, Kind, Order, Replay, Seeds, Settings, State, Team, Tick, Unit, UnitId, World,
 };
 pub use net::{Client, External, Follower, Notice, Pace, Packet, Server, ServerOptions};
-pub use record::{Inputs, Playback, RECORD_VERSION, Reason, Record, Seat, play};
+pub use playback::Playback;
+pub use record::{RECORD_VERSION, Reason, Record, Seat, play};
 
 /// Why an agent could not play, or a server could not run.
 #[derive(Debug, thiserror::Error)]

@@ -1,88 +1,15 @@
 //! The game loop, and the record that text, JSON and the page are views of.
 
-use std::{
-    path::Path,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use itertools::Itertools;
-use serde::{Deserialize, Serialize, de::IgnoredAny};
+use serde::{Deserialize, Serialize};
 
-use super::{Agent, Error, Game, Packet, Replay, Seeds, Settings, Team, Tick, Turn, World, net::Sent};
-use crate::{
-    asp::Consultation,
-    text::{self, InputError},
-};
+use super::{Agent, Error, Game, Inputs, Seeds, Settings, Team, Turn, World, inputs::Batch, net::Sent};
+use crate::{asp::Consultation, text::InputError};
 
 /// The version of the JSON that a [`Record`] is written as.
 pub const RECORD_VERSION: u32 = 1;
-/// No game lasts this long under any settings that are allowed.
-const MAX_TICKS: u32 = 700_000;
-
-/// All that settles a game: the seeds, the settings, and what the teams sent.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Inputs {
-    world_seed: u64,
-    prng_seed: u64,
-    #[serde(default)]
-    env: Settings,
-    actions: Vec<Batch>,
-}
-
-/// What was sent for one tick, in order of arrival.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Batch {
-    tick: u32,
-    sent: Vec<Sent>,
-}
-
-impl Inputs {
-    /// Reads an object with `world_seed`, `prng_seed`, `env` and `actions`, such as a [`Record`].
-    ///
-    /// # Errors
-    ///
-    /// Names the file, and the place of the fault.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, InputError> {
-        text::load(path.as_ref(), |text| text::parse_json(text, "the inputs of a Bomberland game"))
-    }
-
-    /// Plays the game until it is over or tick `last` has finished. `visit` sees the world at the
-    /// start, as tick 0, and after each tick. Returns the last world.
-    ///
-    /// # Errors
-    ///
-    /// Fails if the settings make no game, or if the actions are not in order of their ticks.
-    pub fn play(&self, last: u32, mut visit: impl FnMut(&World, &Tick)) -> Result<World, InputError> {
-        if let Some([early, late]) = self.actions.array_windows().find(|[one, next]| one.tick > next.tick) {
-            return Err(InputError::new(format!(
-                "the actions of tick {} come after those of tick {}",
-                late.tick, early.tick
-            )));
-        }
-        let mut game = Game::new(&self.env, Seeds { world_seed: self.world_seed, prng_seed: self.prng_seed })?;
-        visit(game.world(), game.last_tick());
-        let mut batches = self.actions.iter().peekable();
-        while !game.world().is_over() && game.world().tick() < last {
-            while let Some(batch) = batches.next_if(|batch| batch.tick <= game.world().tick() + 1) {
-                batch.sent.iter().for_each(|sent| sent.deliver(&mut game));
-            }
-            game.tick();
-            visit(game.world(), game.last_tick());
-        }
-        Ok(game.world().clone())
-    }
-
-    /// The whole game in the official format.
-    ///
-    /// # Errors
-    ///
-    /// As [`play`](Self::play).
-    pub fn replay(&self) -> Result<Replay, InputError> {
-        let (start, mut history) = (self.play(0, |_, _| {})?, Vec::new());
-        let end = self.play(MAX_TICKS, |_, tick| history.extend((!tick.events.is_empty()).then(|| tick.clone())))?;
-        Ok(Replay { history, winning_agent_id: end.winner(), ..Replay::new(&start, "simulated") })
-    }
-}
 
 /// A whole game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -192,89 +119,4 @@ pub fn play(
     record.winner = failure.as_ref().map_or(game.world().winner(), |(team, _)| Some(team.other()));
     record.forfeit = failure.as_ref().map(|(_, error)| error.to_string());
     Ok((record, failure.map(|(_, error)| error)))
-}
-
-/// A game that has been checked, from any kind of file, ready to be shown.
-#[derive(Clone, Debug)]
-pub struct Playback {
-    pub(super) players: [String; 2],
-    pub(super) winner: Option<Team>,
-    pub(super) forfeit: Option<String>,
-    pub(super) start: World,
-    /// The ticks in which something happened, and the last.
-    pub(super) history: Vec<Tick>,
-    pub(super) reasons: Vec<Reason>,
-}
-
-impl Playback {
-    /// Plays `record` through the rules.
-    ///
-    /// # Errors
-    ///
-    /// Fails if its actions do not lead to its result.
-    pub fn new(record: &Record) -> Result<Self, InputError> {
-        let Record { players, winner, ticks, forfeit, inputs, reasons, .. } = record.clone();
-        let mut history = Vec::new();
-        let keep = |_: &World, tick: &Tick| {
-            history.extend((!tick.events.is_empty() || tick.tick == ticks).then(|| tick.clone()))
-        };
-        let end = inputs.play(ticks, keep)?;
-        let ends_so = if forfeit.is_some() { winner.is_some() } else { end.is_over() && end.winner() == winner };
-        if end.tick() != ticks || !ends_so {
-            return Err(InputError::new("the record is damaged: its actions do not lead to its result"));
-        }
-        Ok(Self { players, winner, forfeit, start: inputs.play(0, |_, _| {})?, history, reasons })
-    }
-
-    /// Follows an official replay.
-    ///
-    /// # Errors
-    ///
-    /// Fails if its events do not fit its world.
-    pub fn official(Replay { initial_state, history, winning_agent_id }: Replay) -> Result<Self, InputError> {
-        let start = initial_state.world(&Settings::default())?;
-        let mut end = start.clone();
-        history.iter().try_for_each(|tick| end.apply(tick))?;
-        if end.tick() > MAX_TICKS {
-            return Err(InputError::new(format!("the game is longer than the limit of {MAX_TICKS} ticks")));
-        }
-        let players = Team::BOTH.map(|team| format!("team {team}"));
-        Ok(Self { players, winner: winning_agent_id, forfeit: None, start, history, reasons: Vec::new() })
-    }
-
-    /// Reads a [`Record`], an official replay or bare [`Inputs`]. The record comes too, if it was one.
-    ///
-    /// # Errors
-    ///
-    /// Fails if the file is none of those, damaged, or of another version.
-    pub fn load(path: impl AsRef<Path>) -> Result<(Self, Option<Record>), InputError> {
-        #[derive(Deserialize)]
-        struct Keys {
-            version: Option<IgnoredAny>,
-            payload: Option<IgnoredAny>,
-        }
-        const WHAT: &str = "the whole record of one Bomberland game";
-        text::load(path.as_ref(), |text| match text::parse_json(text, WHAT)? {
-            Keys { version: Some(_), .. } => {
-                let record = text::parse_record(text, "Bomberland", RECORD_VERSION)?;
-                Ok((Self::new(&record)?, Some(record)))
-            }
-            Keys { payload: Some(_), .. } => match text::parse_json(text, WHAT)? {
-                Packet::EndgameState(replay) => Ok((Self::official(replay)?, None)),
-                _ => Err(InputError::new("this is a packet, but not the endgame_state that makes a replay")),
-            },
-            _ => Ok((Self::official(text::parse_json::<Inputs>(text, WHAT)?.replay()?)?, None)),
-        })
-    }
-
-    /// The game in the official format.
-    pub fn replay(&self) -> Replay {
-        Replay { history: self.history.clone(), winning_agent_id: self.winner, ..Replay::new(&self.start, "replayed") }
-    }
-
-    /// The world at the start and after each tick in which something happened, with that tick.
-    pub fn worlds(&self) -> impl Iterator<Item = (World, Option<&Tick>)> {
-        let follow = |world: &mut World, tick| world.apply(tick).ok().map(|()| (world.clone(), Some(tick)));
-        [(self.start.clone(), None)].into_iter().chain(self.history.iter().scan(self.start.clone(), follow))
-    }
 }

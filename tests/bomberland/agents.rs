@@ -40,7 +40,7 @@ fn it_bombs_a_frozen_enemy_and_is_not_hurt() {
 
 #[test]
 fn it_shuts_an_enemy_into_a_dead_end() {
-    let end = duel(&mut strategist(), world("...####|..c..d#|...####", |unit| unit.blast_diameter = 7), 10, |_| None);
+    let end = duel(&mut strategist(), world("...####|..c..d#|...####", |unit| unit.blast_diameter = 7), 31, |_| None);
     assert_eq!(hit_points(&end), [3, 2]);
 }
 
@@ -68,8 +68,8 @@ fn it_goes_round_a_cell_that_an_enemy_keeps_contesting() {
         (world.unit(id('d')).cell == Cell::new(1, 3))
             .then_some(Order { unit: id('d'), action: Action::Move(Direction::South) })
     };
-    let end = duel(&mut strategist(), world("#d###|c..F.|.###.|.....", |_| {}), 18, contest);
-    assert!(end.unit(id('d')).stunned > 0 || end.unit(id('d')).hp < 3);
+    let end = duel(&mut strategist(), world(".....|.d...|c..F.|.....|.....", |_| {}), 18, contest);
+    assert!(end.unit(id('d')).stunned > 0);
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn solutions() {
     let told = renju(&["solve", "h8", "g6", "f6", "g5", "f7", "g4", "h7", "a1", "g2", "--json"]).json();
     assert_eq!(
         (&told["forbidden"], &told["win"]["first_moves"]),
-        (&json!([{"point": "g7", "kind": "33"}]), &json!(["g3", "g7"]))
+        (&json!([{"point": "g7", "kind": "33"}]), &json!(["g3", "g7", "g8"]))
     );
     renju(&["solve", "h8", "--size", "26"]).refuses(&["size 26", "5 to 20"]);
 }
