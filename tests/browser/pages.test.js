@@ -83,7 +83,7 @@ test("the largest usual games make small pages that draw every kind of step", as
 
 test("Bomberland and Renju use the same player, and give their reasons", async () => {
   const games = [
-    [make("bomberland", "bomberland-bot", "--nodes", "100"), /Next: .*level \d decided.*does\(c,/, /wins as team a/],
+    [make("bomberland", "bomberland-bot", "--nodes", "100"), /Next: .*Unit c.*level \d decided.*line \d+: :~/, /wins as team a/],
     [make("renju", "renju-play", "game", "--opening", "h8 i9 h6", "--nodes", "100"), /Move 4: White plays.*chance of winning/, /five in a row|draw/],
   ];
   for (const [file, reasons, result] of games) {
