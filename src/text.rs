@@ -132,6 +132,11 @@ pub fn two_sizes(text: &str) -> Result<(usize, usize), &'static str> {
     first.parse().ok().zip(second.parse().ok()).ok_or("expected two numbers, such as 20x30")
 }
 
+/// Whether a player's name is the path of a file with this ending, and not a command that ends in one.
+pub(crate) fn names_file(player: &str, ending: &str) -> bool {
+    player.to_lowercase().ends_with(ending) && (!player.contains(' ') || Path::new(player).exists())
+}
+
 /// Splits a command into words as a shell would, with nothing expanded. `None` if its quotes do
 /// not match or its program does not exist.
 pub fn parse_command(text: &str) -> Option<Vec<String>> {

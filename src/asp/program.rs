@@ -43,11 +43,6 @@ impl Source {
         let name = path.strip_prefix("encodings").unwrap_or(path).to_string_lossy();
         shipped(&name).filter(|_| !path.exists()).map_or_else(|| Self::load(path), Ok)
     }
-
-    /// Whether a player's name is the path of an encoding, and not a command that ends in one.
-    pub(crate) fn is_named_by(player: &str) -> bool {
-        player.to_lowercase().ends_with(".lp") && (!player.contains(' ') || Path::new(player).exists())
-    }
 }
 
 /// The contract between an encoding and its caller.

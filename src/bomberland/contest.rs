@@ -14,7 +14,7 @@ use super::{
 use crate::{
     arena::{self, Contest, Fixture, Keep, Outcome, Setup, fingerprint},
     asp::{Sandbox, Source},
-    text::{InputError, parse_command, quote},
+    text::{InputError, names_file, parse_command, quote},
 };
 
 /// A description of an agent, from which any number of them can be made.
@@ -57,7 +57,7 @@ impl Entrant {
         match text {
             "default" => Ok(Self::Encoding(shipped())),
             "classic" => Ok(Self::Classic),
-            _ if Source::is_named_by(text) => Self::encoding(Path::new(text)),
+            _ if names_file(text, ".lp") => Self::encoding(Path::new(text)),
             _ => parse_command(text).map(Self::Command).ok_or_else(|| {
                 InputError::new(format!(
                     "{} is no agent; expected default, classic, a .lp file, or a command",

@@ -9,7 +9,7 @@ use super::{Board, Colour, Engine, External, Method, Network, Player, Point, pla
 use crate::{
     arena::{self, Contest, Fixture, Keep, Outcome, Setup, fingerprint},
     search::{Budget, Mcts},
-    text::{InputError, parse_command, quote},
+    text::{InputError, names_file, parse_command, quote},
 };
 
 /// The time for another engine's move when ours count nodes.
@@ -32,13 +32,11 @@ impl Entrant {
     /// Fails if weights cannot be read, or if a command's program does not exist.
     pub fn parse(text: &str) -> Result<Self, InputError> {
         let engine = |network, method| Self::Engine(text.into(), network, method);
-        let is_weights =
-            text.to_lowercase().ends_with(".json") && (!text.contains(' ') || std::path::Path::new(text).exists());
         Ok(match text {
             "default" => engine(Network::shipped(), Method::Mcts),
             "alpha-beta" => engine(Network::shipped(), Method::AlphaBeta),
             "blank" => engine(Network::blank().into(), Method::Mcts),
-            _ if is_weights => engine(Network::load(text)?.into(), Method::Mcts),
+            _ if names_file(text, ".json") => engine(Network::load(text)?.into(), Method::Mcts),
             _ => Self::Command(parse_command(text).ok_or_else(|| {
                 let expected = "default, blank, alpha-beta, a .json file of weights, or a command";
                 InputError::new(format!("{} is no player; expected {expected}", quote(text)))

@@ -6,7 +6,7 @@ use super::{DEFAULT_BUDGET, Encoding, Error, External, MOVE, Module, Palkia, Pla
 use crate::{
     asp::{Sandbox, Source},
     search::Budget,
-    text::{InputError, parse_command, quote},
+    text::{InputError, names_file, parse_command, quote},
 };
 
 /// A description of a player, from which any number of them can be made.
@@ -60,7 +60,7 @@ impl Entrant {
         match text {
             "random" => Ok(Self::Random),
             "palkia" => Ok(Self::Palkia(Vec::new())),
-            _ if Source::is_named_by(text) => find_encoding(Path::new(text)).map(Self::Encoding),
+            _ if names_file(text, ".lp") => find_encoding(Path::new(text)).map(Self::Encoding),
             _ => {
                 shipped(text).map(Self::Encoding).or_else(|| parse_command(text).map(Self::Command)).ok_or_else(|| {
                     InputError::new(format!(
