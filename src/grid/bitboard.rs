@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, Sub};
 
-use super::Cell;
+use super::{Cell, off_the_grid};
 
 /// A set of cells with both coordinates in `0..64`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,8 +18,14 @@ impl Bitboard {
     pub const EMPTY: Self = Self { rows: [0; Self::SIDE + 2] };
 
     /// Every cell of a rectangle with a corner at (0,0).
+    ///
+    /// # Panics
+    ///
+    /// Panics if a side is longer than [`SIDE`](Self::SIDE).
     pub fn rectangle(width: usize, height: usize) -> Self {
-        Self::from_rows(|y| if y < height { u64::MAX >> (Self::SIDE - width) } else { 0 })
+        assert!(width.max(height) <= Self::SIDE, "a rectangle of {width}x{height} does not fit a bitboard");
+        let row = u64::MAX.unbounded_shr((Self::SIDE - width) as u32);
+        Self::from_rows(|y| if y < height { row } else { 0 })
     }
 
     /// The set whose row `y` is `row(y)`.
@@ -30,23 +36,44 @@ impl Bitboard {
     }
 
     /// Row `y`, with bit `x` set for each cell in it.
+    ///
+    /// # Panics
+    ///
+    /// Panics unless `y` is less than [`SIDE`](Self::SIDE).
+    #[inline]
     pub fn row(&self, y: usize) -> u64 {
-        self.rows[y + 1]
+        self.rows[1..=Self::SIDE][y]
+    }
+
+    fn is_in_range(cell: Cell) -> bool {
+        ((cell.x | cell.y) as u32) < Self::SIDE as u32
     }
 
     /// Whether `cell` is in the set. One out of range never is.
     pub fn contains(&self, cell: Cell) -> bool {
-        ((cell.x | cell.y) as u32) < Self::SIDE as u32 && self.row(cell.y as usize) >> cell.x & 1 == 1
+        Self::is_in_range(cell) && self.row(cell.y as usize) >> cell.x & 1 == 1
     }
 
-    /// Adds `cell`, which must be in range.
+    /// Adds `cell`.
+    ///
+    /// # Panics
+    ///
+    /// Panics if it is out of range.
+    #[inline]
+    #[track_caller]
     pub fn insert(&mut self, cell: Cell) {
+        if !Self::is_in_range(cell) {
+            off_the_grid(cell, Self::SIDE, Self::SIDE);
+        }
         self.rows[cell.y as usize + 1] |= 1 << cell.x;
     }
 
-    /// Takes out `cell`, which must be in range.
+    /// Takes out `cell`, if it is in the set.
+    #[inline]
     pub fn remove(&mut self, cell: Cell) {
-        self.rows[cell.y as usize + 1] &= !(1 << cell.x);
+        if Self::is_in_range(cell) {
+            self.rows[cell.y as usize + 1] &= !(1 << cell.x);
+        }
     }
 
     /// The number of cells.

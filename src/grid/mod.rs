@@ -12,7 +12,7 @@ pub use bitboard::Bitboard;
 pub use cell::{Cell, Direction, Pose};
 pub use path::{Path, astar};
 
-/// A rectangle of values, indexed by [`Cell`].
+/// A rectangle of values, indexed by [`Cell`]. Indexing off the grid panics, and [`get`](Self::get) does not.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid<T> {
     width: usize,
@@ -26,7 +26,7 @@ impl<T> Grid<T> {
     where
         T: Clone,
     {
-        Self { width, height, values: vec![value; width * height] }
+        Self { width, height, values: vec![value; width.checked_mul(height).expect("a grid that fits in memory")] }
     }
 
     /// Makes a grid by asking for each cell's value, row 0 first.
@@ -65,13 +65,26 @@ impl<T> Grid<T> {
     }
 
     /// The place of `cell` in the order of [`cells`](Self::cells).
+    ///
+    /// # Panics
+    ///
+    /// Panics if `cell` is off the grid.
+    #[track_caller]
     pub fn index_of(&self, cell: Cell) -> usize {
-        debug_assert!(self.contains(cell), "{cell} is off the grid");
+        if !self.contains(cell) {
+            off_the_grid(cell, self.width, self.height);
+        }
         cell.y as usize * self.width + cell.x as usize
     }
 
     /// The inverse of [`index_of`](Self::index_of).
+    ///
+    /// # Panics
+    ///
+    /// Panics unless `index` is less than the [`area`](Self::area).
+    #[track_caller]
     pub fn cell_at(&self, index: usize) -> Cell {
+        assert!(index < self.area(), "the index is past the grid's last cell");
         Cell::new((index % self.width) as i32, (index / self.width) as i32)
     }
 
@@ -91,6 +104,14 @@ impl<T> Grid<T> {
     }
 }
 
+/// Out of line, so that a check in a hot loop is only a comparison.
+#[cold]
+#[inline(never)]
+#[track_caller]
+fn off_the_grid(cell: Cell, width: usize, height: usize) -> ! {
+    panic!("{cell} is off the grid of {width} columns and {height} rows")
+}
+
 fn cells(width: usize, height: usize) -> impl DoubleEndedIterator<Item = Cell> + Clone {
     (0..height as i32).flat_map(move |y| (0..width as i32).map(move |x| Cell::new(x, y)))
 }
@@ -98,12 +119,14 @@ fn cells(width: usize, height: usize) -> impl DoubleEndedIterator<Item = Cell> +
 impl<T> Index<Cell> for Grid<T> {
     type Output = T;
 
+    #[track_caller]
     fn index(&self, cell: Cell) -> &T {
         &self.values[self.index_of(cell)]
     }
 }
 
 impl<T> IndexMut<Cell> for Grid<T> {
+    #[track_caller]
     fn index_mut(&mut self, cell: Cell) -> &mut T {
         let index = self.index_of(cell);
         &mut self.values[index]

@@ -75,17 +75,24 @@ impl<W: Row, const L: usize, const K: usize> Plane<W, L, K> {
         Bitboard::from_rows(|y| if y < L * K { self.0[y % K][y / K].into() } else { 0 })
     }
 
-    /// Built by comparing lanes, since a store to one lane would stall the next vector load.
+    #[inline(always)]
+    fn is_in_range(cell: Cell) -> bool {
+        (cell.x as usize) < 8 * size_of::<W>() && (cell.y as usize) < L * K
+    }
+
+    /// Empty if `cell` is out of range. Built by comparing lanes, since a store to one lane would
+    /// stall the next vector load.
     #[inline(always)]
     pub fn only(cell: Cell) -> Self {
-        let (bit, y) = (W::truncate(1 << cell.x), W::truncate(cell.y as u64));
+        let bit = W::truncate(u64::from(Self::is_in_range(cell)).wrapping_shl(cell.x as u32));
+        let y = W::truncate(cell.y as u64);
         Self::build(|k, lane| if W::truncate((lane * K + k) as u64) == y { bit } else { W::default() })
     }
 
-    /// Whether `cell`, which must be in range, is one of these.
+    /// Whether `cell` is one of these. One out of range never is.
     #[inline(always)]
     pub fn contains(&self, cell: Cell) -> bool {
-        self.0[cell.y as usize % K][cell.y as usize / K].into() >> cell.x & 1 == 1
+        Self::is_in_range(cell) && self.0[cell.y as usize % K][cell.y as usize / K].into() >> cell.x & 1 == 1
     }
 
     #[inline(always)]
