@@ -1,11 +1,16 @@
 //! Reading users' text files, saying where they are wrong, and saving results whole.
 
+mod saving;
+
 use std::{
+    borrow::Cow,
     fmt,
     fs::File,
-    io::{self, BufRead, Read, Write},
+    io::{self, BufRead, Read},
     path::{Path, PathBuf},
 };
+
+pub use self::saving::{check_savable, save};
 
 /// The largest text file that is read, in bytes.
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -19,7 +24,7 @@ pub struct Place {
     pub column: usize,
 }
 
-/// What is wrong with an input, and where.
+/// What is wrong with an input, and where. It is displayed with control characters escaped.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct InputError {
     /// The file, if the text came from one.
@@ -51,13 +56,13 @@ impl InputError {
 
 impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match (&self.file, self.place) {
-            (Some(file), Some(Place { line, column })) => write!(f, "{}:{line}:{column}: ", file.display())?,
-            (Some(file), None) => write!(f, "{}: ", file.display())?,
+        match (self.file.as_deref().map(file_name), self.place) {
+            (Some(file), Some(Place { line, column })) => write!(f, "{file}:{line}:{column}: ")?,
+            (Some(file), None) => write!(f, "{file}: ")?,
             (None, Some(Place { line, column })) => write!(f, "line {line}, column {column}: ")?,
             (None, None) => {}
         }
-        f.write_str(&self.message)
+        f.write_str(&printable(&self.message))
     }
 }
 
@@ -68,47 +73,87 @@ impl fmt::Display for InputError {
 ///
 /// Fails, naming the file, if it cannot be read, exceeds [`MAX_FILE_BYTES`] or does not parse.
 pub fn load<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, InputError>) -> Result<T, InputError> {
-    read(path).and_then(|text| parse(&text)).map_err(|error| error.in_file(path))
+    load_up_to(path, MAX_FILE_BYTES, parse)
 }
 
-fn read(path: &Path) -> Result<String, InputError> {
+/// The same as [`load`] for a kind of file that has a limit of its own. Reading stops at `max_bytes`.
+///
+/// # Errors
+///
+/// As [`load`].
+pub fn load_up_to<T>(
+    path: &Path,
+    max_bytes: u64,
+    parse: impl FnOnce(&str) -> Result<T, InputError>,
+) -> Result<T, InputError> {
+    read(path, max_bytes).and_then(|bytes| parse(&decode(bytes))).map_err(|error| error.in_file(path))
+}
+
+/// A file's bytes, unpacked if its name ends in `.gz`.
+pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<Vec<u8>, InputError> {
     let mut bytes = Vec::new();
     let file = File::open(path).map_err(InputError::new)?;
     let is_packed = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
     let input: Box<dyn Read> =
         if is_packed { Box::new(flate2::read::MultiGzDecoder::new(file)) } else { Box::new(file) };
-    input.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(InputError::new)?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(InputError::new(format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
+    input.take(max_bytes.saturating_add(1)).read_to_end(&mut bytes).map_err(|error| match error.kind() {
+        io::ErrorKind::UnexpectedEof => InputError::new("the packed file is cut short"),
+        _ => InputError::new(error),
+    })?;
+    if bytes.len() as u64 > max_bytes {
+        let limit = max_bytes as f64 / f64::from(1 << 20);
+        return Err(InputError::new(format!("the file is larger than the limit of {limit} MiB")));
     }
-    Ok(decode(&bytes))
+    Ok(bytes)
 }
 
 /// A file's bytes as text, with no byte-order mark and only `\n` line ends.
-pub(crate) fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+pub(crate) fn decode(mut bytes: Vec<u8>) -> String {
+    // The file may be large, so its buffer is reused where that can be done.
+    match encoding_rs::UTF_8.decode(&bytes).0 {
+        Cow::Owned(text) => bytes = text.into_bytes(),
+        Cow::Borrowed(text) => drop(bytes.drain(..bytes.len() - text.len())),
+    }
+    let mut follows_return = false;
+    bytes.retain_mut(|byte| {
+        let is_kept = !(follows_return && *byte == b'\n');
+        follows_return = *byte == b'\r';
+        if follows_return {
+            *byte = b'\n';
+        }
+        is_kept
+    });
+    String::from_utf8(bytes).expect("only line ends have changed")
 }
 
-/// Writes a file whole or not at all. An existing file is replaced only if `overwrite` is set.
-///
-/// # Errors
-///
-/// Fails if the file exists and may not be replaced, or cannot be written.
-pub fn save(path: &Path, overwrite: bool, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    let mut buffered = io::BufWriter::new(file.as_file_mut());
-    write(&mut buffered)?;
-    buffered.into_inner()?.sync_all()?;
-    if overwrite { file.persist(path) } else { file.persist_noclobber(path) }?;
-    Ok(())
+/// `text` with its control characters written out, as in `\u{1b}`, but for those in `kept`.
+fn escape(text: &str, kept: &[char]) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() && !kept.contains(&c) {
+            escaped.extend(c.escape_debug());
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
+}
+
+/// Lines of text that cannot steer a terminal: control characters other than line feeds and tabs are escaped.
+pub fn printable(text: &str) -> String {
+    escape(text, &['\n', '\t'])
+}
+
+/// A path for a message, with all control characters escaped.
+pub fn file_name(path: &Path) -> String {
+    escape(&path.to_string_lossy(), &[])
 }
 
 /// Quotes a user's text for a message: shortened, and with control characters escaped.
 pub fn quote(text: &str) -> String {
     const SHOWN: usize = 60;
-    let shown = text.chars().take(SHOWN).map(|c| if c.is_control() { c.escape_debug().to_string() } else { c.into() });
-    format!("`{}{}`", shown.collect::<String>(), if text.chars().nth(SHOWN).is_some() { "…" } else { "" })
+    let shown: String = text.chars().take(SHOWN).collect();
+    format!("`{}{}`", escape(&shown, &[]), if shown.len() < text.len() { "…" } else { "" })
 }
 
 /// A number with its noun: "1 guard", "2 guards".

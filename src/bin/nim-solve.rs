@@ -87,7 +87,7 @@ enum Player {
 }
 
 fn main() -> ExitCode {
-    console::finish(run(Cli::parse()).map(|()| 0))
+    console::finish(run(console::parse()).map(|()| 0))
 }
 
 fn run(cli: Cli) -> Result<()> {

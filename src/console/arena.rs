@@ -1,8 +1,12 @@
 //! The options and the output that every game's `arena` and `merge` share.
 
-use std::{num::NonZeroUsize, path::PathBuf, thread};
+use std::{
+    num::NonZeroUsize,
+    path::{self, Path, PathBuf},
+    thread,
+};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 use itertools::Itertools;
 
@@ -76,7 +80,10 @@ impl ArenaArgs {
             log: self.results.clone(),
             sprt,
         };
-        self.output.page.check()?;
+        if let Some(folder) = &self.records {
+            super::make_folder(folder)?;
+        }
+        self.output.check(self.results.as_deref())?;
         let bar = super::progress(0, "games");
         let results = tournament.run(contest, |done, total| {
             bar.set_length(total as u64);
@@ -89,6 +96,10 @@ impl ArenaArgs {
 
 impl MergeArgs {
     pub fn run(&self) -> Result<()> {
+        if let Some(path) = &self.results {
+            super::check_output(path, false)?;
+        }
+        self.output.check(self.results.as_deref())?;
         let results = Results::merge(&self.files)?;
         self.results.iter().try_for_each(|path| super::save(path, false, |out| results.write(out)))?;
         self.output.show(&Standings::new(&results, None))
@@ -96,6 +107,15 @@ impl MergeArgs {
 }
 
 impl Output {
+    /// Fails if the page could not be written, or would take the place of the file of `results`.
+    fn check(&self, results: Option<&Path>) -> Result<()> {
+        let place = |path: &Path| path.canonicalize().or_else(|_| path::absolute(path));
+        if let Some((page, results)) = self.page.html.as_deref().zip(results) {
+            ensure!(place(page)? != place(results)?, "--html and --results name the same file");
+        }
+        self.page.check()
+    }
+
     fn show(&self, standings: &Standings) -> Result<()> {
         self.page.write(|| Ok(standings.page()))?;
         Ok(if self.json { super::show_json(standings) } else { super::show(report(standings)) }?)

@@ -1,11 +1,28 @@
 //! Options that mean the same in every program.
 
-use std::{io, path::PathBuf, time::Duration};
+use std::{env, ffi::OsString, io, path::PathBuf, process, time::Duration};
 
 use serde::Serialize;
 
-use super::{animate, check_free, save, show, show_json};
+use super::{BAD_INPUT, animate, check_output, note, save, show, show_json};
 use crate::search::Budget;
+
+/// Parses the command line, or ends the program with its help or with what is wrong.
+pub fn parse<Cli: clap::Parser>() -> Cli {
+    parse_from(&env::args_os().collect::<Vec<_>>())
+}
+
+/// The same for these words, of which the first names the program.
+pub fn parse_from<Cli: clap::Parser>(words: &[OsString]) -> Cli {
+    Cli::try_parse_from(words).unwrap_or_else(|error| {
+        // clap would repeat a bad word as it is.
+        if error.use_stderr() && words.iter().any(|word| word.to_string_lossy().contains(char::is_control)) {
+            note(error.render().to_string().trim_end());
+            process::exit(BAD_INPUT.into());
+        }
+        error.exit()
+    })
+}
 
 /// Where to write a page, if anywhere.
 #[derive(clap::Args)]
@@ -21,11 +38,12 @@ pub struct PageArgs {
 impl PageArgs {
     /// Fails before the work is done if the page could not be written afterwards.
     pub fn check(&self) -> anyhow::Result<()> {
-        self.html.iter().try_for_each(|path| check_free(path, self.force))
+        self.html.iter().try_for_each(|path| check_output(path, self.force))
     }
 
     pub fn write(&self, page: impl FnOnce() -> anyhow::Result<String>) -> anyhow::Result<()> {
         let Some(path) = &self.html else { return Ok(()) };
+        self.check()?;
         let page = page()?;
         save(path, self.force, |out| out.write_all(page.as_bytes()))
     }

@@ -4,22 +4,19 @@
 
 pub mod arena;
 mod args;
+mod files;
+mod printing;
 mod terminal;
 
-use std::{
-    fmt::Display,
-    io::{self, Write},
-    path::Path,
-    process::ExitCode,
-};
+use std::{fmt::Display, io, process::ExitCode};
 
-use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
-use serde::Serialize;
 
 pub use self::{
-    args::{BudgetArgs, CompletionArgs, PageArgs, ShowArgs},
+    args::{BudgetArgs, CompletionArgs, PageArgs, ShowArgs, parse, parse_from},
+    files::{check_free, check_output, make_folder, save},
+    printing::{note, show, show_json},
     terminal::{Key, Screen, animate, redraw},
 };
 
@@ -42,36 +39,6 @@ pub fn finish(result: anyhow::Result<u8>) -> ExitCode {
 pub fn complain(error: &dyn Display) -> u8 {
     note(format_args!("error: {error:#}"));
     BAD_INPUT
-}
-
-/// Writes a line on standard error. There is nowhere to report a failure of that.
-pub fn note(message: impl Display) {
-    let _ = writeln!(anstream::stderr(), "{message}");
-}
-
-/// Writes `text` on standard output, with its colours only where they are wanted.
-pub fn show(text: impl Display) -> io::Result<()> {
-    let mut out = anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&io::stdout()));
-    write!(out, "{text}")?;
-    io::stdout().write_all(&out.into_inner())?;
-    io::stdout().flush()
-}
-
-/// Writes `value` on standard output as one line of JSON.
-pub fn show_json(value: &impl Serialize) -> io::Result<()> {
-    io::stdout().write_all((serde_json::to_string(value)? + "\n").as_bytes())
-}
-
-/// Writes a result file whole or not at all, replacing one only if `force` is set.
-pub fn save(path: &Path, force: bool, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
-    check_free(path, force)?;
-    crate::text::save(path, force, write).with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Fails early if [`save`] would refuse `path`.
-pub fn check_free(path: &Path, force: bool) -> anyhow::Result<()> {
-    anyhow::ensure!(force || !path.exists(), "{} exists; pass --force to replace it", path.display());
-    Ok(())
 }
 
 /// Lines up `rows` under `headings`: the first and last columns to the left, the rest to the right.

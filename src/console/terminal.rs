@@ -17,14 +17,14 @@ use crossterm::{
 };
 use signal_hook::consts::TERM_SIGNALS;
 
+use super::printing::for_output;
+
 /// Draws `frame` from the top of the terminal, over what was there, cut to fit.
 pub fn redraw(frame: &str) -> io::Result<()> {
     let mut screen = Vec::new();
     queue!(screen, terminal::DisableLineWrap, cursor::MoveTo(0, 0))?;
     for line in frame.lines().take(rows() - 1) {
-        let mut coloured = anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&io::stdout()));
-        coloured.write_all(line.as_bytes())?;
-        screen.extend(coloured.into_inner());
+        screen.extend(for_output(line)?);
         queue!(screen, terminal::Clear(terminal::ClearType::UntilNewLine), cursor::MoveToNextLine(1))?;
     }
     queue!(screen, terminal::Clear(terminal::ClearType::FromCursorDown), terminal::EnableLineWrap)?;

@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Board, Error, Network, Player, Point,
+    limits::Limits,
     position::Position,
     threats::{Demand, Prover, demand, win_by_fours},
 };
-use crate::search::{AlphaBeta, Appraisal, Budget, Candidate, Game, Mcts, Meter, Survey, is_proven};
+use crate::search::{AlphaBeta, Analysis, Appraisal, Budget, Candidate, Game, Mcts, Survey, is_proven};
 
 /// The search for one move, unless another budget is given.
 pub const DEFAULT_BUDGET: Budget = Budget::Nodes(20_000);
@@ -24,6 +25,8 @@ const STAGES: [f64; 4] = [0.3, 0.5, 0.7, 0.85];
 const CHECK: f64 = 0.04;
 /// The solver visits about this many positions in the time of one simulation.
 const SOLVER_SPEED: f64 = 4.0;
+/// The first round of an alpha-beta search that has two limits.
+const FIRST_ROUND_NODES: u64 = 64;
 /// The moves that are reported beside the best.
 const ALTERNATIVES: usize = 5;
 
@@ -109,7 +112,12 @@ impl Engine {
 
     /// The best move that it finds, or `None` if no point is left. It answers even after a five.
     pub fn think(&mut self, board: &Board) -> Option<Thought> {
-        let (mut board, started) = (board.clone(), Instant::now());
+        self.think_within(board, Limits::new(self.budget))
+    }
+
+    /// The same under `limits` in place of its budget.
+    pub(super) fn think_within(&mut self, board: &Board, limits: Limits) -> Option<Thought> {
+        let mut board = board.clone();
         if board.ending().is_some() {
             return board
                 .empty()
@@ -117,10 +125,9 @@ impl Engine {
                 .next()
                 .map(|point| Thought::new(vec![point], Appraisal::Proven(Ordering::Less)));
         }
-        let mut position = Position::new(&self.network, board.clone());
-        let solver = |share: f64| {
-            Meter::new(self.budget.times(if let Budget::Nodes(_) = self.budget { SOLVER_SPEED * share } else { share }))
-        };
+        let network = Arc::clone(&self.network);
+        let mut position = Position::new(&network, board.clone());
+        let solver = |share: f64| limits.share(SOLVER_SPEED * share, share).meter();
         let mut priors = Vec::new();
         let appraisal = position.appraise(&mut priors);
         if !matches!(demand(&mut board), Demand::Defend(_) | Demand::Nothing) {
@@ -134,17 +141,12 @@ impl Engine {
             return Some(Thought::new(vec![only], appraisal));
         }
 
-        let left_until = |stage: f64, simulations: u64| match self.budget.times(stage) {
-            Budget::Nodes(nodes) => Budget::Nodes(nodes.saturating_sub(simulations)),
-            Budget::Time(time) => Budget::Time(time.saturating_sub(started.elapsed())),
-        };
         if self.method == Method::AlphaBeta {
-            return alpha_beta(&mut position, left_until(1.0, 0));
+            return alpha_beta(&mut position, limits);
         }
         let mut simulations = 0;
         for stage in STAGES {
-            let survey = self.tree.search_on(self.threads, &mut position, left_until(stage, simulations));
-            simulations += survey.simulations;
+            let survey = self.search_tree(&mut position, limits.share(stage, stage), &mut simulations);
             if let Appraisal::Estimate(_) = survey.moves[0].appraisal {
                 board.push(survey.moves[0].step);
                 if self.prover.prove(&mut board, &mut solver(CHECK)).flatten().is_some() {
@@ -153,17 +155,51 @@ impl Engine {
                 board.undo();
             }
         }
-        let Survey { moves, line, simulations: more } =
-            self.tree.search_on(self.threads, &mut position, left_until(1.0, simulations));
+        let Survey { moves, line, .. } = self.search_tree(&mut position, limits, &mut simulations);
         let candidate = |candidate: &Candidate<Point>| (candidate.step, candidate.visits, chance(candidate.appraisal));
         let candidates =
             moves.iter().take(1 + ALTERNATIVES).filter(|candidate| candidate.visits > 0).map(candidate).collect();
-        Some(Thought { simulations: simulations + more, candidates, ..Thought::new(line, moves[0].appraisal) })
+        Some(Thought { simulations, candidates, ..Thought::new(line, moves[0].appraisal) })
+    }
+
+    /// Grows the tree until `limits` are reached, and adds to the `simulations` that count against them.
+    fn search_tree(&mut self, position: &mut Position, limits: Limits, simulations: &mut u64) -> Survey<Point> {
+        loop {
+            let slice = limits.next_slice(*simulations, self.threads);
+            let survey = self.tree.search_on(self.threads, position, slice.budget);
+            *simulations += survey.simulations;
+            // No simulation is run once the result is proven or the tree is full.
+            if slice.is_last || survey.simulations == 0 {
+                return survey;
+            }
+        }
     }
 }
 
-fn alpha_beta(position: &mut Position, budget: Budget) -> Option<Thought> {
-    let analysis = AlphaBeta::new(1 << 16).analyse(position, budget);
+/// Alpha-beta cannot pause. To keep two limits, it starts again with twice the nodes while there is time for that.
+fn analyse(position: &mut Position, limits: Limits) -> Analysis<Point> {
+    let mut search = AlphaBeta::new(1 << 16);
+    let mut nodes_left = match (limits.nodes, limits.time_left()) {
+        (Some(nodes), Some(_)) => nodes,
+        (None, Some(time)) => return search.analyse(position, Budget::Time(time)),
+        (nodes, None) => return search.analyse(position, nodes.map_or(Budget::UNLIMITED, Budget::Nodes)),
+    };
+    let mut round = FIRST_ROUND_NODES.min(nodes_left);
+    loop {
+        let started = Instant::now();
+        let analysis = search.analyse(position, Budget::Nodes(round));
+        nodes_left = nodes_left.saturating_sub(analysis.nodes);
+        let is_certain = analysis.nodes < round;
+        let has_time = limits.time_left().is_some_and(|left| left > 3 * started.elapsed());
+        if is_certain || nodes_left <= round || !has_time || limits.must_stop() {
+            return analysis;
+        }
+        round = nodes_left.min(2 * round);
+    }
+}
+
+fn alpha_beta(position: &mut Position, limits: Limits) -> Option<Thought> {
+    let analysis = analyse(position, limits);
     let &(point, score) = analysis.moves.first()?;
     // Only some moves were tried, so not even a decisive score is a proof.
     let value = if is_proven(score) { score.signum() as f32 } else { (score as f32 / 2000.0).tanh() };

@@ -9,6 +9,8 @@ use crate::text::{self, InputError};
 
 /// The version of the JSON that a [`Record`] is written as.
 pub const RECORD_VERSION: u32 = 1;
+/// A full board with a thought for each move takes under a tenth of this.
+const MAX_RECORD_BYTES: usize = 4 << 20;
 
 /// Anything that can play.
 pub trait Player {
@@ -95,6 +97,12 @@ impl Record {
     ///
     /// Fails if it is damaged, or of another version.
     pub fn parse(text: &str) -> Result<Self, InputError> {
+        if text.len() > MAX_RECORD_BYTES {
+            return Err(InputError::new(format!(
+                "the record is larger than the limit of {} MiB",
+                MAX_RECORD_BYTES >> 20
+            )));
+        }
         let record: Self = text::parse_record(text, "Renju", RECORD_VERSION)?;
         let damaged = |fault: &dyn std::fmt::Display| InputError::new(format!("the record is damaged: {fault}"));
         let mut board = record.transcript().board().map_err(|fault| damaged(&fault))?;
@@ -103,7 +111,8 @@ impl Record {
         } else {
             board.ending().and_then(|ending| ending.winner())
         };
-        if winner != record.winner || record.thoughts.len() != record.moves.len() {
+        let forfeits_after_the_end = record.forfeit.is_some() && board.ending().is_some();
+        if winner != record.winner || forfeits_after_the_end || record.thoughts.len() != record.moves.len() {
             return Err(damaged(&"its moves do not lead to its result"));
         }
         Ok(record)

@@ -22,12 +22,11 @@ impl Rule {
         self == Self::Standard || (self == Self::Renju && colour == Colour::Black)
     }
 
-    /// The rule whose name is a word of `text`, in either case.
-    pub(super) fn named_in(text: &str) -> Option<Self> {
-        let is_named = |rule: &Self| {
-            text.split(|c: char| !c.is_alphabetic()).any(|word| word.eq_ignore_ascii_case(&rule.to_string()))
-        };
-        [Self::Freestyle, Self::Standard, Self::Renju].into_iter().find(is_named)
+    /// The rule that has exactly this name, in either case.
+    pub(super) fn named(name: &str) -> Option<Self> {
+        [Self::Renju, Self::Standard, Self::Freestyle]
+            .into_iter()
+            .find(|rule| name.eq_ignore_ascii_case(&rule.to_string()))
     }
 }
 

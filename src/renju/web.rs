@@ -16,13 +16,19 @@ use oxhttp::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Board, Engine, Games, Point, Rule, Transcript, games::result_for_black, view};
+use super::{
+    Board, Engine, Games, Point, Rule, Transcript,
+    games::{self, result_for_black},
+    view,
+};
 use crate::{
     search::Budget,
     text::{self, InputError},
 };
 
 const MAX_REQUEST_BYTES: u64 = 1 << 20;
+/// A silent connection is closed after this. Browsers keep a spare one for up to a minute.
+const IDLE_LIMIT: Duration = Duration::from_secs(75);
 /// The simulations for a move at each strength, from 1.
 const STRENGTHS: [u64; 5] = [1, 40, 600, 10_000, 120_000];
 /// A hint is given at this strength.
@@ -62,8 +68,8 @@ impl Site {
                 .body(Body::from(body))
                 .expect("a valid response")
         });
-        let server =
-            server.bind(address).with_global_timeout(Duration::from_secs(600)).with_max_concurrent_connections(64);
+        // Each connection has a thread. A cap on those would let idle ones keep the page waiting.
+        let server = server.bind(address).with_global_timeout(IDLE_LIMIT);
         Ok(Self { address, server: server.spawn()? })
     }
 
@@ -108,13 +114,11 @@ fn respond(request: &mut Request<Body>, engine: &Mutex<Engine>, page: &str) -> (
     let answer = match (request.method(), request.uri().path().split_once("/load/").ok_or(request.uri().path())) {
         (&Method::GET, Err("/")) => return (StatusCode::OK, "text/html; charset=utf-8", page.into()),
         (&Method::POST, Err("/ask")) => {
-            text::parse_json(&text::decode(&bytes), "a question").and_then(|question| ask(question, engine))
+            text::parse_json(&text::decode(bytes), "a question").and_then(|question| ask(question, engine))
         }
-        (&Method::POST, Ok(("", rule))) => {
-            Games::parse(&text::decode(&bytes), Rule::named_in(rule).unwrap_or_default())
-                .and_then(|games| games.pick(None))
-                .map(|game| json!({"rule": game.rule, "size": game.size, "moves": game.moves}))
-        }
+        (&Method::POST, Ok(("", rule))) => Games::parse(&games::decode(bytes), Rule::named(rule).unwrap_or_default())
+            .and_then(|games| games.pick(None))
+            .map(|game| json!({"rule": game.rule, "size": game.size, "moves": game.moves})),
         _ => return failure(StatusCode::NOT_FOUND, &"there is nothing here"),
     };
     // A refusal is an answer too, which the page shows.

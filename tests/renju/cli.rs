@@ -4,6 +4,7 @@ use std::{
     fs,
     io::{Read, Write},
     net::TcpStream,
+    time::Duration,
 };
 
 use ludologic::{
@@ -58,10 +59,11 @@ fn whatever_record_opens_can_be_shown() {
 }
 
 #[test]
-fn the_site_answers_only_its_own_page() {
+fn the_site_answers_only_its_own_page_even_with_idle_connections_open() {
     let site = Site::open(0, Engine::new(Network::shipped(), Budget::Nodes(1)), &board(Rule::Renju, "")).unwrap();
     let ask = |headers: &str, body: &str| {
         let (mut stream, mut answer) = (TcpStream::connect(site.address()).unwrap(), String::new());
+        stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
         write!(
             stream,
             "POST /ask HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}",
@@ -72,6 +74,7 @@ fn the_site_answers_only_its_own_page() {
         answer
     };
     let question = r#"{"rule":"renju","size":15,"moves":[],"strength":1}"#;
+    let _idle: Vec<_> = (0..70).map(|_| TcpStream::connect(site.address()).unwrap()).collect();
     assert!(site.address().ip().is_loopback() && ask("Host: localhost", question).contains(r#""moves":["h8"]"#));
     assert!(ask("Host: localhost", "{").contains("not a question"));
     for headers in ["Host: example.invalid", "Host: localhost\r\nOrigin: http://example.invalid"] {

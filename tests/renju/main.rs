@@ -3,10 +3,12 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod cases;
 mod cli;
 mod files;
 mod learning;
 mod naive;
+mod outputs;
 mod outside;
 mod protocol;
 mod rules;

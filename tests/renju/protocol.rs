@@ -73,6 +73,52 @@ fn the_time_that_is_left_limits_the_search() {
     }
 }
 
+/// The simulations of a bot with these options, for its answer to these commands.
+fn simulations(options: &[&str], commands: &str) -> u64 {
+    let told = run(PROGRAM, &[&["bot"], options].concat(), &commands.replace('|', "\n")).succeeds();
+    let before = told.split_once(" simulation").unwrap().0;
+    before.rsplit(' ').next().unwrap().parse().unwrap()
+}
+
+#[test]
+fn the_tightest_limit_holds_wherever_it_comes_from() {
+    let (many_nodes, long_turn) = ("INFO max_node 1000000000", "INFO timeout_turn 600000");
+    let cases: [(&[&str], String, u64); 7] = [
+        (&["--nodes", "600"], format!("{many_nodes}|{long_turn}"), 599),
+        (&["--nodes", "1000000000"], format!("INFO max_node 30|{long_turn}"), 29),
+        (&["--nodes", "1000000000"], "INFO timeout_turn 0".into(), 0),
+        (&["--move-ms", "0"], format!("{many_nodes}|{long_turn}"), 0),
+        (&[], format!("{many_nodes}|INFO time_left 1|INFO timeout_match 100000000"), 0),
+        (&[], format!("{many_nodes}|INFO timeout_match 1|INFO time_left 100000000"), 0),
+        (&[], format!("{many_nodes}|INFO timeout_match 100000000|INFO time_left 1|start 15 15"), 0),
+    ];
+    for (options, limits, expected) in cases {
+        assert_eq!(simulations(options, &format!("START 15|{limits}|TURN 7,7|END")), expected, "{options:?} {limits}");
+    }
+    let commands = format!("START 15|{many_nodes}|INFO timeout_turn 0|TURN 7,7");
+    assert!(simulations(&["--search", "alpha-beta"], &commands) < 1000);
+}
+
+#[test]
+fn a_game_under_yixin_board_has_no_stray_line() {
+    let setup = "info show_detail 1|yxshowinfo|START 15 15|INFO max_node -1|INFO hash_size 524288|INFO rule 2";
+    let query = "yxquerydatabaseall|7,7|0,0|done";
+    let first = "INFO time_left 100000000|yxhashclear|start 15 15|board|done|yxblockreset|yxblockpathreset";
+    assert_eq!(
+        replies(&format!("{setup}|{query}|{first}|{query}|start 15 15|{}|yxstop|end", FORBIDDEN.to_lowercase())),
+        ["OK", "OK", "7,7", "OK", "FORBID 0707."]
+    );
+    assert_eq!(replies("START 15|yxblock|1,1|2,2|done|BEGIN"), ["OK", "UNKNOWN command `yxblock`", "7,7"]);
+}
+
+#[test]
+fn a_stop_ends_only_the_search_before_it() {
+    let endless = "START 15|INFO timeout_turn 2000000|TURN 7,7";
+    assert!(simulations(&[], &format!("{endless}|yxstop")) < 100_000);
+    assert!(simulations(&[], &format!("yxshowinfo|{endless}|end")) < 100_000);
+    assert_eq!(simulations(&["--nodes", "50"], &format!("yxstop|{endless}")), 49);
+}
+
 #[test]
 fn no_garbled_command_breaks_it() {
     let commands = format!(

@@ -9,7 +9,7 @@ use ludologic::{
         BudgetArgs, ShowArgs,
         arena::{ArenaArgs, MergeArgs},
     },
-    renju::{Board, DEFAULT_SIZE, Engine, Method, Network, Rule},
+    renju::{Board, DEFAULT_SIZE, Engine, Method, Network, Overrides, Point, Rule},
     search::Budget,
 };
 
@@ -74,9 +74,9 @@ pub enum Command {
         /// Which of its games, from 1
         #[arg(long, value_name = "N")]
         game: Option<usize>,
-        /// The rule, if the file names none
-        #[arg(long, value_enum, default_value = "renju")]
-        rule: Rule,
+        /// The rule, whatever the file says [default: the file's, or renju]
+        #[arg(long, value_enum)]
+        rule: Option<Rule>,
         #[command(flatten)]
         show: ShowArgs,
     },
@@ -105,17 +105,25 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct BoardArgs {
-    /// What wins, and what is forbidden
-    #[arg(long, value_enum, default_value = "renju")]
-    pub rule: Rule,
-    /// The columns and rows, from 5 to 20
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_SIZE)]
-    pub size: usize,
+    /// What wins, and what is forbidden; it outranks a file's [default: renju]
+    #[arg(long, value_enum)]
+    rule: Option<Rule>,
+    /// The columns and rows, from 5 to 20 [default: 15]
+    #[arg(long, value_name = "N")]
+    size: Option<usize>,
 }
 
 impl BoardArgs {
     pub fn board(&self) -> Result<Board> {
-        Ok(Board::new(self.rule, self.size)?)
+        self.after(&[])
+    }
+
+    pub fn after(&self, moves: &[Point]) -> Result<Board> {
+        Ok(Board::after(self.rule.unwrap_or_default(), self.size.unwrap_or(DEFAULT_SIZE), moves)?)
+    }
+
+    pub fn overrides(&self) -> Overrides {
+        Overrides { rule: self.rule, size: self.size }
     }
 }
 
@@ -194,7 +202,7 @@ impl TableArgs {
     }
 }
 
-/// Move lists, .psq, .sgf or .rif, plain or as .gz. A file that names its rule keeps it.
+/// Move lists, .psq, .sgf or .rif, plain or as .gz. A file that names its rule keeps it, unless --rule is given.
 #[derive(Args)]
 pub struct LessonArgs {
     /// Files of games under --rule
@@ -215,9 +223,9 @@ pub struct LessonArgs {
 pub struct TrainArgs {
     #[command(flatten)]
     pub lessons: LessonArgs,
-    /// The rule of the files that name none
-    #[arg(long, value_enum, default_value = "renju")]
-    pub rule: Rule,
+    /// The rule, whatever the files say [default: each file's, or renju]
+    #[arg(long, value_enum)]
+    pub rule: Option<Rule>,
     /// Where to write the network; its checkpoint lies beside it until the end
     #[arg(long, short, value_name = "FILE", default_value = "network.json")]
     pub output: PathBuf,
@@ -243,7 +251,7 @@ pub struct SelfPlayArgs {
     pub lessons: LessonArgs,
     #[command(flatten)]
     pub board: BoardArgs,
-    /// Start from this network [default: the built-in one]
+    /// Start a new folder from this network [default: the built-in one]
     #[arg(long, value_name = "FILE")]
     pub weights: Option<PathBuf>,
     /// The rounds in all, those of earlier runs included

@@ -3,20 +3,20 @@
 use anyhow::{Result, ensure};
 use ludologic::{
     console,
-    renju::{Games, Network, Progress, Rule, SelfPlay, Training, Transcript},
-    text::counted,
+    renju::{Games, Network, Overrides, Progress, Rule, SelfPlay, Training, Transcript},
+    text::{counted, file_name},
 };
 
 use crate::args::{LessonArgs, SelfPlayArgs, TrainArgs, network};
 
 /// Sets the threads, and reads the games.
-fn prepare(args: &LessonArgs, rule: Rule) -> Result<Vec<Transcript>> {
+fn prepare(args: &LessonArgs, rule: Option<Rule>) -> Result<Vec<Transcript>> {
     rayon::ThreadPoolBuilder::new().num_threads(args.jobs.map_or(0, usize::from)).build_global()?;
     let (mut all, mut skipped) = (Vec::new(), 0);
     for (path, rule) in
-        args.files.iter().map(|path| (path, rule)).chain(args.standard.iter().map(|path| (path, Rule::Standard)))
+        args.files.iter().map(|path| (path, rule)).chain(args.standard.iter().map(|path| (path, Some(Rule::Standard))))
     {
-        let games = Games::load(path, rule)?;
+        let games = Games::load_with(path, Overrides { rule, size: None })?;
         games.faults.iter().for_each(|fault| console::note(format_args!("skipped: {fault}")));
         skipped += games.skipped;
         all.extend(games.good);
@@ -48,7 +48,11 @@ fn reporter() -> impl FnMut(Progress) {
 
 pub fn train(args: &TrainArgs) -> Result<()> {
     let only_measures = args.epochs == 0;
-    console::check_free(&args.output, args.force || only_measures)?;
+    let checkpoint = (!only_measures).then(|| args.output.with_added_extension("checkpoint"));
+    if let Some(checkpoint) = &checkpoint {
+        console::check_output(&args.output, args.force)?;
+        console::check_output(checkpoint, true)?;
+    }
     let games = prepare(&args.lessons, args.rule)?;
     ensure!(!games.is_empty(), "there are no games to learn from; name some files");
     let start = if args.weights.is_some() || only_measures {
@@ -56,13 +60,12 @@ pub fn train(args: &TrainArgs) -> Result<()> {
     } else {
         Network::random(args.lessons.seed).into()
     };
-    let checkpoint = (!only_measures).then(|| args.output.with_added_extension("checkpoint"));
     let training = Training { epochs: args.epochs.into(), rate: args.rate, seed: args.lessons.seed, checkpoint };
     let (network, report) = training.run(&start, &games, reporter())?;
     if let Some(checkpoint) = training.checkpoint {
         console::save(&args.output, args.force, |out| network.write(out))?;
         std::fs::remove_file(checkpoint)?;
-        console::note(format_args!("Wrote {}", args.output.display()));
+        console::note(format_args!("Wrote {}", file_name(&args.output)));
     }
     Ok(console::show(format_args!("{report}\n"))?)
 }
@@ -77,6 +80,11 @@ pub fn self_play(args: &SelfPlayArgs) -> Result<()> {
         match_games: args.match_games,
         training: Training { epochs: args.epochs.into(), rate: args.rate, seed: args.lessons.seed, checkpoint: None },
     };
-    job.run(&*network(args.weights.as_ref())?, prepare(&args.lessons, args.board.rule)?, reporter())?;
-    Ok(console::show(format_args!("The best network is {}\n", args.folder.join("best.json").display()))?)
+    let start = network(args.weights.as_ref())?;
+    if args.weights.is_some() {
+        job.check_start(&start)?;
+    }
+    console::make_folder(&args.folder)?;
+    job.run(&start, prepare(&args.lessons, args.board.overrides().rule)?, reporter())?;
+    Ok(console::show(format_args!("The best network is {}\n", file_name(&args.folder.join("best.json"))))?)
 }

@@ -3,19 +3,18 @@
 mod args;
 mod learn;
 
-use std::{env, ffi::OsString, io, path::Path, process::ExitCode, time::Duration};
+use std::{env, ffi::OsString, io, path::Path, process::ExitCode};
 
 use anyhow::{Context, Result, ensure};
-use clap::Parser;
 use itertools::Itertools;
 use ludologic::{
     console::{self, ShowArgs},
     renju::{
-        self, Board, DEFAULT_BUDGET, Entrant, ForcedWin, Games, Network, Point, Record, RenjuContest, Rule, Site,
+        self, Board, DEFAULT_BUDGET, Entrant, ForcedWin, Games, Network, Overrides, Point, Record, RenjuContest, Site,
         parse_moves, view,
     },
     search::Budget,
-    text,
+    text::file_name,
 };
 use serde_json::json;
 
@@ -31,31 +30,37 @@ fn main() -> ExitCode {
     if name.to_string_lossy().to_lowercase().starts_with("pbrain-") && words.len() == 1 {
         words.push("bot".into());
     }
-    console::finish(run(Cli::parse_from(words)).map(|()| 0))
+    console::finish(run(console::parse_from(&words)).map(|()| 0))
 }
 
 fn run(cli: Cli) -> Result<()> {
     match cli.command.unwrap_or(Command::Play(cli.site)) {
         Command::Play(args) => serve(&args),
         Command::Bot { rule, engine, budget } => {
-            let engine = engine.engine(budget.or(Budget::Time(Duration::from_secs(1))))?;
-            Ok(renju::run_bot(engine, rule, io::stdin().lock(), io::stdout().lock())?)
+            let engine = engine.engine(budget.or(Budget::UNLIMITED))?;
+            Ok(renju::run_bot(engine, rule, io::stdin().lock(), io::stdout())?)
         }
         Command::Solve(args) => solve(&args),
         Command::Game { black, white, opening, show: args, table } => {
             args.page.check()?;
             show(&game([&black, &white], opening.as_deref(), &table)?, &args)
         }
-        Command::Replay { file, game, rule, show: args } => show(&load(&file, game, rule)?, &args),
-        Command::Arena { entrants, openings: file, table, arena } => arena.run(&RenjuContest {
-            entrants: entrants.iter().map(|text| Entrant::parse(text)).try_collect()?,
-            board: table.board.board()?,
-            openings: file.map_or(Ok(Vec::new()), |file| openings(&file, &table.board))?,
-            seed: table.seed,
-            budget: table.budget.or(DEFAULT_BUDGET),
-            grace: table.grace(),
-            keep: arena.keep(),
-        }),
+        Command::Replay { file, game, rule, show: args } => replay(&file, game, Overrides { rule, size: None }, &args),
+        Command::Arena { entrants, openings: file, table, arena } => {
+            let (board, openings) = match file {
+                Some(file) => openings(&file, &table.board)?,
+                None => (table.board.board()?, Vec::new()),
+            };
+            arena.run(&RenjuContest {
+                entrants: entrants.iter().map(|text| Entrant::parse(text)).try_collect()?,
+                board,
+                openings,
+                seed: table.seed,
+                budget: table.budget.or(DEFAULT_BUDGET),
+                grace: table.grace(),
+                keep: arena.keep(),
+            })
+        }
         Command::Completions(args) => Ok(args.show::<Cli>()?),
         Command::Merge(args) => args.run(),
         Command::Train(args) => learn::train(&args),
@@ -64,20 +69,21 @@ fn run(cli: Cli) -> Result<()> {
 }
 
 fn serve(args: &SiteArgs) -> Result<()> {
-    let site = Site::open(args.port, args.engine.engine(DEFAULT_BUDGET)?, &args.board.board()?)
+    let board = args.board.board()?;
+    let site = Site::open(args.port, args.engine.engine(DEFAULT_BUDGET)?, &board)
         .with_context(|| format!("cannot serve on port {}; try another --port", args.port))?;
     console::show(format_args!(
         "Open http://{}/ to play under the {} rule. Ctrl-C stops.\n",
         site.address(),
-        args.board.rule
+        board.rule()
     ))?;
     Ok(site.wait()?)
 }
 
 fn solve(args: &SolveArgs) -> Result<()> {
     let mut board = match &args.file {
-        Some(file) => load(file, None, args.board.rule)?.transcript().board()?,
-        None => Board::after(args.board.rule, args.board.size, &parse_moves(&args.moves.join(" "))?)?,
+        Some(file) => Games::load_one(file, None, args.board.overrides()).and_then(|(game, _)| game.board())?,
+        None => args.board.after(&parse_moves(&args.moves.join(" "))?)?,
     };
     let win = ForcedWin::find(&board, args.budget.or(SOLVE_BUDGET));
     if !args.json {
@@ -91,7 +97,7 @@ fn solve(args: &SolveArgs) -> Result<()> {
 
 fn game(names: [&str; 2], opening: Option<&str>, table: &TableArgs) -> Result<Record> {
     let board = match opening {
-        Some(moves) => Board::after(table.board.rule, table.board.size, &parse_moves(moves)?)?,
+        Some(moves) => table.board.after(&parse_moves(moves)?)?,
         None => renju::random_opening(&table.board.board()?, &Network::shipped(), table.seed),
     };
     let player =
@@ -102,21 +108,27 @@ fn game(names: [&str; 2], opening: Option<&str>, table: &TableArgs) -> Result<Re
     Ok(renju::play(board, players, |board| bar.set_position(board.moves().len() as u64)))
 }
 
-/// Our own records keep their names and thoughts.
-fn load(file: &Path, number: Option<usize>, rule: Rule) -> Result<Record> {
-    Ok(text::load(file, |text| match text.trim_start().starts_with('{') {
-        true => Record::parse(text),
-        false => {
-            Ok(Record::new(&Games::parse(text, rule)?.pick(number)?.board()?, ["Black", "White"].map(String::from)))
-        }
-    })?)
+fn replay(file: &Path, number: Option<usize>, overrides: Overrides, args: &ShowArgs) -> Result<()> {
+    args.page.check()?;
+    let (game, record) = Games::load_one(file, number, overrides)?;
+    show(&record, args)?;
+    if let Some(result) = game.result_in_words().filter(|_| record.transcript().result.is_none()) {
+        console::note(format_args!("The file records {result}, which was not decided on the board."));
+    }
+    Ok(())
 }
 
-fn openings(file: &Path, board: &BoardArgs) -> Result<Vec<Vec<Point>>> {
-    let games = Games::load_sized(file, board.rule, board.size)?;
+/// The empty board that a file's openings are for, and their moves.
+fn openings(file: &Path, args: &BoardArgs) -> Result<(Board, Vec<Vec<Point>>)> {
+    let games = Games::load_with(file, args.overrides())?;
     games.faults.into_iter().next().map_or(Ok(()), Err)?;
-    ensure!(!games.good.is_empty(), "{}: it holds no opening", file.display());
-    Ok(games.good.into_iter().map(|game| game.moves).collect())
+    let first = games.good.first().with_context(|| format!("{}: it holds no opening", file_name(file)))?;
+    ensure!(
+        games.good.iter().all(|game| game.rule == first.rule && game.size == first.size),
+        "{}: its openings differ in their rule or size; choose with --rule and --size",
+        file_name(file)
+    );
+    Ok((Board::new(first.rule, first.size)?, games.good.into_iter().map(|game| game.moves).collect()))
 }
 
 fn show(record: &Record, args: &ShowArgs) -> Result<()> {

@@ -1,21 +1,24 @@
 //! Move lists: one game a line, as in `B h8 i9 j6`, `h8i9j6` or offsets from the centre.
 
-use std::{cmp::Ordering, fmt, sync::LazyLock};
+use std::{cmp::Ordering, fmt};
 
 use itertools::Itertools;
-use regex_lite::Regex;
 
-use super::{Transcript, square_size};
+use super::{MAX_MOVES, Overrides, Transcript, square_size};
 use crate::{
     renju::{Point, Rule},
-    text::{InputError, Place, quote},
+    text::{InputError, Place, quote, two_sizes},
 };
 
 const RESULTS: [(&str, Option<Ordering>); 4] =
     [("B", Some(Ordering::Greater)), ("W", Some(Ordering::Less)), ("D", Some(Ordering::Equal)), ("?", None)];
 
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || matches!(c, ',' | ';' | '"' | '|')
+}
+
 fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
-    text.split(|c: char| c.is_whitespace() || ",;\"|".contains(c)).filter(|word| !word.is_empty())
+    text.split(is_separator).filter(|word| !word.is_empty())
 }
 
 /// Reads moves with spaces, commas or nothing between them, and with or without numbers such as `1.`.
@@ -24,7 +27,11 @@ fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
 ///
 /// Names the first that is no point.
 pub fn parse_moves(text: &str) -> Result<Vec<Point>, InputError> {
-    moves(text, words(text)).map_ok(|entry| entry.0).collect()
+    points(text).collect()
+}
+
+pub fn points(text: &str) -> impl Iterator<Item = Result<Point, InputError>> {
+    moves(text, words(text)).map_ok(|(point, _)| point)
 }
 
 /// Each move with the chance that follows it, as in `h8=62`. The `words` must be slices of `text`.
@@ -56,47 +63,88 @@ fn moves<'a>(
 }
 
 fn game(line: &str, mut game: Transcript) -> Result<Transcript, InputError> {
-    if let Ok(offsets) = words(line).map(str::parse::<i8>).try_collect::<_, Vec<_>, _>() {
-        let place = |offset: i8| (game.size / 2).checked_add_signed(offset.into());
-        let point = |pair: &[i8]| Point::from_top(place(pair[0])?, place(*pair.get(1)?)?, game.size);
+    if let Ok(offsets) = words(line).take(2 * (MAX_MOVES + 1)).map(str::parse::<i8>).try_collect::<_, Vec<_>, _>() {
+        let size = game.size;
+        let place = |offset: i8| (size / 2).checked_add_signed(offset.into());
+        let point = |pair: &[i8]| Point::from_top(place(pair[0])?, place(*pair.get(1)?)?, size);
         let fault = || InputError::at(line, line, format!("{} is not pairs of offsets from the centre", quote(line)));
-        return Ok(Transcript {
-            moves: offsets.chunks(2).map(point).collect::<Option<_>>().ok_or_else(fault)?,
-            ..game
-        });
+        for pair in offsets.chunks(2) {
+            game.add_move(point(pair).ok_or_else(fault)?)?;
+        }
+        return Ok(game);
     }
     let result =
         words(line).next().and_then(|first| RESULTS.iter().find(|result| result.0.eq_ignore_ascii_case(first)));
     game.result = result.and_then(|result| result.1);
-    (game.moves, game.chances) =
-        moves(line, words(line).skip(usize::from(result.is_some()))).process_results(|moves| moves.unzip())?;
+    for entry in moves(line, words(line).skip(usize::from(result.is_some()))) {
+        let (point, chance) = entry?;
+        game.add_move(point)?;
+        game.chances.push(chance);
+    }
     Ok(game)
 }
 
-/// A comment after `#`, or a title, may name the rule and the size of the games that follow.
-pub fn games(text: &str, mut blank: Transcript) -> impl Iterator<Item = Result<Transcript, InputError>> {
-    static SIZE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\b\d+x\d+\b").expect("a valid pattern"));
-    let lines = text.lines().zip(1..).filter(|(line, _)| words(line).next().is_some());
+/// Words that are a rule, a size, or one of each, and nothing else.
+struct Directive<'a> {
+    rule: Option<Rule>,
+    size: Option<&'a str>,
+}
+
+impl<'a> Directive<'a> {
+    fn parse(text: &'a str) -> Option<Self> {
+        let mut directive = Self { rule: None, size: None };
+        for word in words(text) {
+            if directive.size.is_none() && word.contains(['x', 'X']) && two_sizes(word).is_ok() {
+                directive.size = Some(word);
+            } else if directive.rule.is_none() {
+                directive.rule = Some(Rule::named(word)?);
+            } else {
+                return None;
+            }
+        }
+        Some(directive)
+    }
+
+    fn apply(&self, blank: &mut Transcript, overrides: Overrides) -> Result<(), InputError> {
+        blank.rule = self.rule.unwrap_or(blank.rule);
+        if let Some(size) = self.size.filter(|_| overrides.size.is_none()) {
+            blank.size = square_size(size)?;
+        }
+        Ok(())
+    }
+}
+
+/// A comment starts with `#`, and the first line may be a title. Either sets the rule and the size
+/// of the games that follow only if its whole line is a [`Directive`].
+pub fn games(
+    text: &str,
+    mut blank: Transcript,
+    overrides: Overrides,
+) -> impl Iterator<Item = Result<Transcript, InputError>> {
+    let lines = text.lines().zip(1..).filter(|(line, _)| !line.chars().all(is_separator));
     lines.enumerate().filter_map(move |(place, (line, number))| {
         let on_line = |fault: InputError| InputError {
             place: Some(Place { line: number, column: fault.place.map_or(1, |place| place.column) }),
             ..fault
         };
-        let found = game(line, blank.clone());
-        let is_title = place == 0
-            && found.is_err()
-            && !words(line).any(|word| parse_moves(word).is_ok_and(|moves| !moves.is_empty()));
-        if !is_title && !line.trim_start_matches([' ', '\t', '"']).starts_with('#') {
-            return Some(found.map_err(on_line));
+        let (content, comment) = line.split_once('#').unwrap_or((line, ""));
+        let mut remark = comment;
+        if !content.chars().all(is_separator) {
+            let found = game(content, blank.clone());
+            let is_move = |word| points(word).try_fold(false, |_, point| point.map(|_| true)) == Ok(true);
+            let is_offset = |word: &str| word.parse::<i8>().is_ok();
+            let is_title =
+                place == 0 && found.is_err() && !words(content).any(is_move) && !words(content).all(is_offset);
+            if !is_title {
+                return Some(found.map_err(on_line));
+            }
+            remark = line;
         }
-        blank.rule = Rule::named_in(line).unwrap_or(blank.rule);
-        SIZE.find(line)
-            .and_then(|size| square_size(size.as_str()).map(|size| blank.size = size).err())
-            .map(|fault| Err(on_line(fault)))
+        Directive::parse(remark)?.apply(&mut blank, overrides).err().map(|fault| Err(on_line(fault)))
     })
 }
 
-/// A comment with the rule and the size, and the game as a line of a move list.
+/// A directive with the rule and the size, and the game as a line of a move list.
 impl fmt::Display for Transcript {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let result = RESULTS.iter().find(|result| result.1 == self.result).map_or("?", |result| result.0);

@@ -1,18 +1,21 @@
 //! Files of games. The format is told from the first character, so the name does not matter.
 
+mod charset;
 mod list;
 mod psq;
 mod rif;
 mod sgf;
 
-use std::{cmp::Ordering, path::Path};
+use std::{cmp::Ordering, iter, path::Path};
 
 pub use self::list::parse_moves;
-use super::{Board, Colour, DEFAULT_SIZE, Point, Record, Rule};
-use crate::text::{self, InputError};
+use super::{Board, Colour, DEFAULT_SIZE, Point, Record, Rule, point::MAX_SIZE};
+use crate::text::{self, InputError, MAX_FILE_BYTES, counted};
 
 /// The most games in one file, the bad ones included.
 const MAX_GAMES: usize = 1_000_000;
+/// No game has more moves than the largest board has points.
+const MAX_MOVES: usize = MAX_SIZE * MAX_SIZE;
 /// So many faults are kept to be shown.
 const FAULTS_KEPT: usize = 3;
 
@@ -44,6 +47,60 @@ impl Transcript {
     /// Fails if a move is illegal, as none is in a game that was read.
     pub fn board(&self) -> Result<Board, InputError> {
         Board::after(self.rule, self.size, &self.moves)
+    }
+
+    fn add_move(&mut self, point: Point) -> Result<(), InputError> {
+        if self.moves.len() == MAX_MOVES {
+            return Err(InputError::new(format!("a game has more than the limit of {MAX_MOVES} moves")));
+        }
+        self.moves.push(point);
+        Ok(())
+    }
+
+    /// Plays through game `number` of a file. The board may supply a result, but never changes a recorded one.
+    fn checked(mut self, number: usize, overrides: Overrides) -> Result<Self, InputError> {
+        let fault = |message: String| InputError::new(format!("game {number}: {message}"));
+        self.rule = overrides.rule.unwrap_or(self.rule);
+        if let Some(size) = overrides.size.filter(|&size| size != self.size) {
+            return Err(fault(format!("its board is {0}x{0}, but {size}x{size} was asked for", self.size)));
+        }
+        if let Some(ending) = self.board().map_err(|error| fault(error.message))?.ending() {
+            let played = result_for_black(ending.winner());
+            if self.result.is_some_and(|recorded| recorded != played) {
+                return Err(fault(format!(
+                    "the file records {}, which the {} rule contradicts: {ending}. If it had another rule, name that with --rule",
+                    self.result_in_words().unwrap_or_default(),
+                    self.rule
+                )));
+            }
+            self.result = Some(played);
+        }
+        self.chances.resize(self.moves.len(), None);
+        Ok(self)
+    }
+
+    /// Its result, as in "a win for Black".
+    pub fn result_in_words(&self) -> Option<&'static str> {
+        self.result.map(|result| match result {
+            Ordering::Greater => "a win for Black",
+            Ordering::Equal => "a draw",
+            Ordering::Less => "a win for White",
+        })
+    }
+}
+
+/// What the user says of a file's games. It outranks what the file says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Overrides {
+    /// The rule of every game.
+    pub rule: Option<Rule>,
+    /// The size of every board. Where a format counts its points from the top, another size is a fault.
+    pub size: Option<usize>,
+}
+
+impl Overrides {
+    fn blank(self) -> Transcript {
+        Transcript::new(self.rule.unwrap_or_default(), self.size.unwrap_or(DEFAULT_SIZE))
     }
 }
 
@@ -78,9 +135,54 @@ impl Games {
     ///
     /// As [`load`](Self::load).
     pub fn load_sized(path: impl AsRef<Path>, rule: Rule, size: usize) -> Result<Self, InputError> {
-        let mut games = text::load(path.as_ref(), |text| Self::read(text, Transcript::new(rule, size)))?;
-        games.faults = games.faults.into_iter().map(|fault| fault.in_file(path.as_ref())).collect();
+        Self::load_from(path.as_ref(), &Transcript::new(rule, size), Overrides::default())
+    }
+
+    /// The same under `overrides`. What neither they nor the file name is Renju on the usual board.
+    ///
+    /// # Errors
+    ///
+    /// As [`load`](Self::load).
+    pub fn load_with(path: impl AsRef<Path>, overrides: Overrides) -> Result<Self, InputError> {
+        Self::load_from(path.as_ref(), &overrides.blank(), overrides)
+    }
+
+    fn load_from(path: &Path, blank: &Transcript, overrides: Overrides) -> Result<Self, InputError> {
+        let mut games = load(path, |text| Self::read(text, blank, overrides))?;
+        games.faults = games.faults.into_iter().map(|fault| fault.in_file(path)).collect();
         Ok(games)
+    }
+
+    /// Game `number` of a file, counted from 1, or its only one. It comes with its record too, which
+    /// keeps the names and thoughts if the file is one. The other games are not played through.
+    ///
+    /// # Errors
+    ///
+    /// Fails if there is no such game, if it is bad, or if an unreadable one before it makes the count uncertain.
+    pub fn load_one(
+        path: impl AsRef<Path>,
+        number: Option<usize>,
+        overrides: Overrides,
+    ) -> Result<(Transcript, Record), InputError> {
+        load(path.as_ref(), |text| {
+            let (wanted, mut chosen, mut count) = (number.unwrap_or(1), None, 0);
+            for game in find(text, &overrides.blank(), overrides)? {
+                count += 1;
+                if count > MAX_GAMES {
+                    return Err(too_many_games());
+                } else if count <= wanted || number.is_none() {
+                    chosen = Some(game?);
+                }
+            }
+            let is_there = number.map_or(count == 1, |number| (1..=count).contains(&number));
+            let game = chosen.filter(|_| is_there).ok_or_else(|| no_such_game(count))?.checked(wanted, overrides)?;
+            let stored = (Format::of(text) == Format::Record).then(|| Record::parse(text)).transpose()?;
+            let record = match stored.filter(|record| record.rule == game.rule) {
+                Some(record) => record,
+                None => Record::new(&game.board()?, Colour::BOTH.map(|colour| colour.to_string())),
+            };
+            Ok((game, record))
+        })
     }
 
     /// The same for a file's text.
@@ -89,18 +191,25 @@ impl Games {
     ///
     /// As [`load`](Self::load).
     pub fn parse(text: &str, rule: Rule) -> Result<Self, InputError> {
-        Self::read(text, Transcript::new(rule, DEFAULT_SIZE))
+        Self::read(text, &Transcript::new(rule, DEFAULT_SIZE), Overrides::default())
     }
 
-    fn read(text: &str, blank: Transcript) -> Result<Self, InputError> {
-        let start = text.trim_start();
-        match start.chars().next() {
-            Some('(') => Self::checked(sgf::games(text, blank)),
-            Some('<') => Self::checked(rif::games(&rif::document(text)?, blank)),
-            Some('{') => Self::checked([Ok(Record::parse(text)?.transcript())]),
-            _ if psq::has_header(start) => Self::checked([psq::game(text, blank)]),
-            _ => Self::checked(list::games(text, blank)),
+    fn read(text: &str, blank: &Transcript, overrides: Overrides) -> Result<Self, InputError> {
+        // Counting is far cheaper than playing through and keeping, and each game takes over a byte.
+        if text.len() > MAX_GAMES && find(text, blank, overrides)?.nth(MAX_GAMES).is_some() {
+            return Err(too_many_games());
         }
+        let mut games = Self::default();
+        for (game, number) in find(text, blank, overrides)?.zip(1..) {
+            match game.and_then(|game| game.checked(number, overrides)) {
+                Ok(game) => games.good.push(game),
+                Err(fault) => {
+                    games.skipped += 1;
+                    games.faults.extend((games.skipped <= FAULTS_KEPT).then_some(fault));
+                }
+            }
+        }
+        Ok(games)
     }
 
     /// Game `number`, counted from 1, or the only one.
@@ -113,33 +222,72 @@ impl Games {
             (Some(fault), ..) => Err(fault),
             (None, None, 1) => Ok(self.good.remove(0)),
             (None, Some(number), count) if (1..=count).contains(&number) => Ok(self.good.remove(number - 1)),
-            (None, _, 0) => Err(InputError::new("it holds no game")),
-            (None, _, count) => Err(InputError::new(format!("it holds {count} games; choose one by its number"))),
+            (None, _, count) => Err(no_such_game(count)),
         }
     }
+}
 
-    fn checked(found: impl IntoIterator<Item = Result<Transcript, InputError>>) -> Result<Self, InputError> {
-        let mut games = Self::default();
-        for (game, number) in found.into_iter().zip(1..) {
-            if number > MAX_GAMES {
-                return Err(InputError::new(format!("it holds more than the limit of {MAX_GAMES} games")));
-            }
-            let check = |mut game: Transcript| {
-                let ending = game.board().map_err(|fault| InputError::new(format!("game {number}: {fault}")))?.ending();
-                game.result = ending.map(|ending| result_for_black(ending.winner())).or(game.result);
-                game.chances.resize(game.moves.len(), None);
-                Ok(game)
-            };
-            match game.and_then(check) {
-                Ok(game) => games.good.push(game),
-                Err(fault) => {
-                    games.skipped += 1;
-                    games.faults.extend((games.skipped <= FAULTS_KEPT).then_some(fault));
-                }
-            }
-        }
-        Ok(games)
+fn no_such_game(count: usize) -> InputError {
+    match count {
+        0 => InputError::new("it holds no game"),
+        _ => InputError::new(format!("it holds {}; choose one by its number", counted(count, "game", "games"))),
     }
+}
+
+fn unknown_rule(name: &str) -> InputError {
+    InputError::new(format!(
+        "{} is no rule that is played here; --rule reads the game under one that is",
+        text::quote(name)
+    ))
+}
+
+fn too_many_games() -> InputError {
+    InputError::new(format!("it holds more than the limit of {MAX_GAMES} games"))
+}
+
+#[derive(PartialEq)]
+enum Format {
+    Sgf,
+    Rif,
+    Record,
+    Psq,
+    List,
+}
+
+impl Format {
+    fn of(text: &str) -> Self {
+        let start = text.trim_start();
+        match start.chars().next() {
+            Some('(') => Self::Sgf,
+            Some('<') => Self::Rif,
+            Some('{') => Self::Record,
+            _ if psq::has_header(start) => Self::Psq,
+            _ => Self::List,
+        }
+    }
+}
+
+type Found<'a> = Box<dyn Iterator<Item = Result<Transcript, InputError>> + 'a>;
+
+/// The games as they are written, one at a time and not yet played through. Each starts as `blank`.
+fn find<'a>(text: &'a str, blank: &Transcript, overrides: Overrides) -> Result<Found<'a>, InputError> {
+    let blank = blank.clone();
+    Ok(match Format::of(text) {
+        Format::Sgf => Box::new(sgf::games(text, blank, overrides)),
+        Format::Rif => Box::new(rif::games(text, blank)?),
+        Format::Record => Box::new(iter::once(Ok(Record::parse(text)?.transcript()))),
+        Format::Psq => Box::new(iter::once(psq::game(text, blank, overrides))),
+        Format::List => Box::new(list::games(text, blank, overrides)),
+    })
+}
+
+fn load<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, InputError>) -> Result<T, InputError> {
+    text::read(path, MAX_FILE_BYTES).and_then(|bytes| parse(&decode(bytes))).map_err(|error| error.in_file(path))
+}
+
+/// A file of games as text. Only SGF names a character set.
+pub(super) fn decode(bytes: Vec<u8>) -> String {
+    text::decode(if bytes.trim_ascii_start().starts_with(b"(") { charset::to_utf8(bytes) } else { bytes })
 }
 
 /// Reads `15x15`, or `15:15`, or `15`.

@@ -1,26 +1,33 @@
-//! An engine's side of the Gomocup protocol, with Yixin's extensions for forbidden points.
+//! An engine's side of the Gomocup protocol, with the extensions that Yixin-Board needs.
+
+mod allowance;
 
 use std::{
     io::{self, BufRead, Write},
     num::NonZeroUsize,
-    time::{Duration, Instant},
+    sync::mpsc::{self, Receiver, SyncSender},
+    thread,
 };
 
 use itertools::Itertools;
 
-use super::{Board, Colour, Engine, Player, Point, Rule};
-use crate::{
-    search::Budget,
-    text::{quote, read_line},
+use self::allowance::Allowance;
+use super::{
+    Board, Colour, Engine, Player, Point, Rule,
+    limits::{Limits, StopRequests},
 };
+use crate::text::{quote, read_line};
 
-/// The protocol's number for each rule.
-pub(super) const RULE_NUMBERS: [(Rule, i64); 4] =
-    [(Rule::Freestyle, 0), (Rule::Standard, 1), (Rule::Renju, 4), (Rule::Renju, 5)];
-/// The part of a move's time that is used, and what is held back besides for the manager's delays.
-const MARGIN: (f64, Duration) = (0.97, Duration::from_millis(12));
-/// A move takes at most one part in this many of the time that is left in the game.
-const MOVES_TO_GO: u32 = 14;
+/// The protocol's number for each rule. Yixin-Board has 2 for Renju, where Gomocup has a continuous game.
+pub(super) const RULE_NUMBERS: [(Rule, i64); 5] =
+    [(Rule::Freestyle, 0), (Rule::Standard, 1), (Rule::Renju, 4), (Rule::Renju, 5), (Rule::Renju, 2)];
+const MAX_THREADS: i64 = 256;
+/// The largest `hash_size` that Yixin-Board offers its user is 2 to this power, in kilobytes.
+const MAX_HASH_POWER: u32 = 22;
+/// So many commands may wait while the engine thinks.
+const QUEUE_LENGTH: usize = 4096;
+/// Yixin-Board sends the row first, so it sees our board under this symmetry.
+const YIXIN_SYMMETRY: usize = 7;
 
 /// `X,Y` from the top left.
 pub(super) fn coordinates(point: Point, size: usize) -> String {
@@ -38,72 +45,132 @@ pub(super) fn parse_point(text: &str, size: usize) -> Result<Point, String> {
     point.ok_or_else(|| format!("{} is no point of the board; expected X,Y from 0 to {}", quote(text), size - 1))
 }
 
-/// Answers a manager until it sends `END` or its input ends. `rule` holds until `INFO rule` changes
-/// it, and the engine's own budget until a time is given.
+pub(super) fn numbered_rule(number: i64) -> Option<Rule> {
+    RULE_NUMBERS.iter().find(|&&(_, known)| known == number).map(|&(rule, _)| rule)
+}
+
+/// Answers a manager until it sends `END` or its input ends. `rule` holds until `INFO rule` changes it.
+///
+/// A move keeps both the engine's own budget and the manager's limits. With
+/// [`Budget::UNLIMITED`](crate::search::Budget::UNLIMITED) and no limit on a move from the manager, it takes a second.
 ///
 /// # Errors
 ///
 /// Fails only if a stream does. A bad command is answered with `ERROR` or `UNKNOWN`.
-pub fn run_bot(engine: Engine, rule: Rule, mut input: impl BufRead, mut output: impl Write) -> io::Result<()> {
-    let mut bot = Bot {
-        usual: engine.budget,
+pub fn run_bot(engine: Engine, rule: Rule, input: impl BufRead, output: impl Write + Send) -> io::Result<()> {
+    let stop = StopRequests::default();
+    let bot = Bot {
         engine,
+        stop: &stop,
+        is_under_yixin: false,
         rule: Ok(rule),
         size: None,
         stones: Vec::new(),
         listing: None,
-        limits: Limits::default(),
+        allowance: Allowance::default(),
     };
-    while let Some(line) = read_line(&mut input)?.filter(|line| !line.trim().eq_ignore_ascii_case("end")) {
-        if let Some(reply) = bot.obey(line.trim()).unwrap_or_else(|fault| Some(format!("ERROR {fault}"))) {
-            writeln!(output, "{reply}")?;
-            output.flush()?;
+    let (sender, commands) = mpsc::sync_channel(QUEUE_LENGTH);
+    thread::scope(|scope| {
+        let answering = scope.spawn(move || bot.answer(commands, output));
+        let read = listen(input, sender, &stop);
+        answering.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(read)
+    })
+}
+
+enum Command {
+    Line(String),
+    /// The searches that were asked for before this have been cut short.
+    Stop,
+}
+
+/// Reads on while the engine thinks, so that `YXSTOP` is heard in time.
+fn listen(mut input: impl BufRead, commands: SyncSender<Command>, stop: &StopRequests) -> io::Result<()> {
+    let mut is_under_yixin = false;
+    while let Some(line) = read_line(&mut input)? {
+        let command = match line.trim().to_uppercase().as_str() {
+            "END" => break,
+            "YXSTOP" | "STOP" => {
+                stop.add();
+                Command::Stop
+            }
+            word => {
+                is_under_yixin |= word == "YXSHOWINFO";
+                Command::Line(line)
+            }
+        };
+        if commands.send(command).is_err() {
+            break;
         }
+    }
+    // Yixin-Board may close in the middle of half an hour's search. A script that ends still wants its move.
+    if is_under_yixin {
+        stop.add();
     }
     Ok(())
 }
 
-#[derive(Default)]
-struct Limits {
-    turn: Option<Duration>,
-    game: Option<Duration>,
-    left: Option<Duration>,
-    nodes: Option<u64>,
+/// A command whose `DONE` is still to come.
+enum Listing {
+    /// `BOARD` or `YXBOARD`.
+    Stones { wants_move: bool, stones: Result<Vec<(Point, bool)>, String> },
+    /// One whose points we have no use for.
+    Skipped,
 }
 
-/// A `BOARD` or `YXBOARD` whose `DONE` is still to come.
-struct Listing {
-    wants_move: bool,
-    stones: Result<Vec<(Point, bool)>, String>,
+/// Whether Yixin-Board follows this command, which we do not carry out, with points and `DONE`.
+fn has_list(command: &str) -> bool {
+    let is_on_position =
+        ["YXQUERYDATABASE", "YXDELETEDATABASE", "YXEDIT", "YXSETBESTMOVE", "YXCLEARBESTMOVE", "YXSOOSORVSTEP"]
+            .iter()
+            .any(|start| command.starts_with(start));
+    let is_block = matches!(command, "YXBLOCK" | "YXBLOCKUNDO" | "YXBLOCKPATH" | "YXBLOCKPATHUNDO");
+    is_block || command == "SWAP2BOARD" || (is_on_position && command != "YXSOOSORVSTEP1")
 }
 
-struct Bot {
+struct Bot<'a> {
     engine: Engine,
-    usual: Budget,
+    stop: &'a StopRequests,
+    is_under_yixin: bool,
     /// Or the number of one that we do not play.
     rule: Result<Rule, i64>,
     size: Option<usize>,
     /// Each with whether it is ours.
     stones: Vec<(Point, bool)>,
     listing: Option<Listing>,
-    limits: Limits,
+    allowance: Allowance,
 }
 
-impl Bot {
+impl Bot<'_> {
+    fn answer(mut self, commands: Receiver<Command>, mut output: impl Write) -> io::Result<()> {
+        for command in commands {
+            let Command::Line(line) = command else {
+                self.stop.withdraw();
+                continue;
+            };
+            if let Some(reply) = self.obey(line.trim()).unwrap_or_else(|fault| Some(format!("ERROR {fault}"))) {
+                writeln!(output, "{reply}")?;
+                output.flush()?;
+            }
+        }
+        Ok(())
+    }
+
     fn obey(&mut self, line: &str) -> Result<Option<String>, String> {
         let (command, rest) =
             line.split_once(char::is_whitespace).map_or((line, ""), |(command, rest)| (command, rest.trim()));
         let ok = || Ok(Some("OK".into()));
         match (command.to_uppercase().as_str(), self.listing.take()) {
             ("", listing) => self.listing = listing,
-            ("DONE", Some(Listing { wants_move, stones })) => {
+            ("DONE", Some(Listing::Stones { wants_move, stones })) => {
                 self.stones = stones?;
                 return wants_move.then(|| self.reply()).transpose();
             }
-            (_, Some(Listing { wants_move, stones })) => {
-                self.listing =
-                    Some(Listing { wants_move, stones: stones.and_then(|stones| self.listed(stones, line)) });
+            (_, Some(Listing::Stones { wants_move, stones })) => {
+                let stones = stones.and_then(|stones| self.listed(stones, line));
+                self.listing = Some(Listing::Stones { wants_move, stones });
             }
+            ("DONE", Some(Listing::Skipped)) => {}
+            (_, Some(Listing::Skipped)) if numbers(line).is_some() => self.listing = Some(Listing::Skipped),
             ("START" | "RECTSTART", _) => {
                 self.size = None;
                 let size = numbers(rest).and_then(|sizes| sizes.into_iter().all_equal_value().ok());
@@ -116,10 +183,11 @@ impl Bot {
             ("RESTART", _) => {
                 self.size()?;
                 self.engine.new_game();
-                (self.stones, self.limits.left) = (Vec::new(), self.limits.game);
+                self.stones.clear();
+                self.allowance.new_game();
                 return ok();
             }
-            ("BEGIN", _) => return self.reply().map(Some),
+            ("BEGIN" | "YXNBEST", _) => return self.reply().map(Some),
             ("TURN", _) => {
                 let point = vacant(&self.stones, parse_point(rest, self.size()?)?)?;
                 self.stones.push((point, false));
@@ -136,14 +204,25 @@ impl Bot {
                 return ok();
             }
             (command @ ("BOARD" | "YXBOARD"), _) => {
-                self.listing = Some(Listing { wants_move: command == "BOARD", stones: Ok(Vec::new()) })
+                self.listing = Some(Listing::Stones { wants_move: command == "BOARD", stones: Ok(Vec::new()) })
             }
             ("YXSHOWFORBID", _) => return self.forbidden().map(Some),
             ("INFO", _) => self.inform(rest),
             ("ABOUT", _) => return Ok(Some(format!("name=\"ludologic\", version=\"{}\"", env!("CARGO_PKG_VERSION")))),
-            // The search has ended by the time that this is read.
-            ("YXSTOP", _) => {}
-            _ => return Ok(Some(format!("UNKNOWN command {}", quote(command)))),
+            ("YXSHOWINFO", _) => {
+                self.is_under_yixin = true;
+                return Ok(Some(format!(
+                    "MESSAGE INFO MAX_THREAD_NUM {MAX_THREADS}\nMESSAGE INFO MAX_HASH_SIZE {MAX_HASH_POWER}"
+                )));
+            }
+            ("YXHASHCLEAR", _) => self.engine.new_game(),
+            // Yixin-Board sends these unasked around each move. We have no database and block no points.
+            ("YXQUERYDATABASEALL" | "YXQUERYDATABASEALLT", _) => self.listing = Some(Listing::Skipped),
+            ("YXBLOCKRESET" | "YXBLOCKPATHRESET", _) => {}
+            (unknown, _) => {
+                self.listing = has_list(unknown).then_some(Listing::Skipped);
+                return Ok(Some(format!("UNKNOWN command {}", quote(command))));
+            }
         }
         Ok(None)
     }
@@ -163,30 +242,28 @@ impl Bot {
     }
 
     fn inform(&mut self, setting: &str) {
-        let Some((key, Ok(value))) =
-            setting.split_whitespace().next_tuple().map(|(key, value)| (key, value.parse::<i64>()))
-        else {
+        let Some((key, value)) = setting.split_whitespace().next_tuple() else { return };
+        // Some managers write "no limit" as the largest unsigned number.
+        let Ok(value) = value.parse::<i128>().map(|value| value.clamp(i64::MIN.into(), i64::MAX.into()) as i64) else {
             return;
         };
-        let (time, count) =
-            (Duration::from_millis(value.clamp(0, i32::MAX.into()) as u64), Some(value as u64).filter(|_| value > 0));
         match key.to_lowercase().as_str() {
-            "timeout_turn" => self.limits.turn = Some(time),
-            "timeout_match" => (self.limits.game, self.limits.left) = (count.map(|_| time), count.map(|_| time)),
-            "time_left" => self.limits.left = (value < i32::MAX.into()).then_some(time),
-            "max_node" => self.limits.nodes = count,
-            "max_memory" => self.engine.limit_memory(count.map(|bytes| bytes as usize)),
             "thread_num" => {
-                self.engine.threads = NonZeroUsize::new(value.clamp(0, 256) as usize).unwrap_or(NonZeroUsize::MIN)
+                self.engine.threads =
+                    NonZeroUsize::new(value.clamp(0, MAX_THREADS) as usize).unwrap_or(NonZeroUsize::MIN)
             }
-            "rule" => self.rule = RULE_NUMBERS.iter().find(|rule| rule.1 == value).map(|rule| rule.0).ok_or(value),
-            _ => {}
+            "rule" => self.rule = numbered_rule(value).ok_or(value),
+            key @ ("max_memory" | "hash_size") => {
+                self.allowance.inform(key, value);
+                self.engine.limit_memory(self.allowance.memory());
+            }
+            key => self.allowance.inform(key, value),
         }
     }
 
     /// The protocol does not tell the colours. Black has more stones or, with as many, is to move.
     fn board(&self, we_move: bool) -> Result<Board, String> {
-        let rule = self.rule.map_err(|number| format!("rule {number} is not supported; expected 0, 1 or 4"))?;
+        let rule = self.rule.map_err(|number| format!("rule {number} is not supported; expected 0, 1, 2 or 4"))?;
         let ours = self.stones.iter().filter(|stone| stone.1).count();
         let we_are_black = if 2 * ours == self.stones.len() { we_move } else { 2 * ours > self.stones.len() };
         let colour = |is_ours: bool| if is_ours == we_are_black { Colour::Black } else { Colour::White };
@@ -203,16 +280,18 @@ impl Bot {
     }
 
     fn reply(&mut self) -> Result<String, String> {
-        let (board, started) = (self.board(true)?, Instant::now());
-        let Limits { turn, left, nodes, .. } = self.limits;
-        let usual = if let Budget::Time(time) = self.usual { Some(time) } else { None };
-        let time = turn.or(usual).into_iter().chain(left.map(|left| left / MOVES_TO_GO)).min();
-        let time = time.map(|time| Budget::Time(time.mul_f64(MARGIN.0).saturating_sub(MARGIN.1)));
-        self.engine.budget = nodes.map(Budget::Nodes).or(time).unwrap_or(self.usual);
-        let thought = self.engine.think(&board).ok_or("the board is full")?;
-        self.stones.push((thought.line[0], true));
-        self.limits.left = left.map(|left| left.saturating_sub(started.elapsed()));
-        Ok(format!("MESSAGE {} rule: {thought}\n{}", board.rule(), coordinates(thought.line[0], board.size())))
+        let limits = Limits { stop: Some(self.stop), ..self.allowance.for_move(self.engine.budget) };
+        let board = self.board(true)?;
+        let mut thought = self.engine.think_within(&board, limits).ok_or("the board is full")?;
+        let chosen = thought.line[0];
+        self.stones.push((chosen, true));
+        self.allowance.charge(limits.started.elapsed());
+        if self.is_under_yixin {
+            for point in &mut thought.line {
+                *point = point.mirrored(YIXIN_SYMMETRY, board.size());
+            }
+        }
+        Ok(format!("MESSAGE {} rule: {thought}\n{}", board.rule(), coordinates(chosen, board.size())))
     }
 }
 

@@ -15,7 +15,7 @@ use super::{
     point::Points,
     shape::{BLOCKED, NEIGHBOURS, Shape},
 };
-use crate::search::{Budget, Meter};
+use crate::{renju::limits::Limits, search::Budget};
 
 /// What the side to move must do, in a game that is not over.
 #[derive(Clone, Copy)]
@@ -119,7 +119,7 @@ pub enum ForcedWin {
 impl ForcedWin {
     /// Searches for the simplest kind of win on `board`, within `budget`.
     pub fn find(board: &Board, budget: Budget) -> Self {
-        let (mut board, mut meter) = (board.clone(), Meter::new(budget));
+        let (mut board, mut meter) = (board.clone(), Limits::new(budget).meter());
         if board.ending().is_some() {
             return Self::None;
         } else if let Some(five) = board.points_that(board.mover(), Makes::Five).iter().next() {

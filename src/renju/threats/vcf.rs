@@ -5,17 +5,22 @@
 use rustc_hash::FxHashMap;
 
 use crate::{
-    renju::{Board, Point, board::Makes, point::Points},
-    search::{Budget, Meter},
+    renju::{
+        Board, Point,
+        board::Makes,
+        limits::{LimitMeter, Limits},
+        point::Points,
+    },
+    search::Budget,
 };
 
 const ANY_LENGTH: u8 = u8::MAX;
 /// The fours that a quick search may try.
 const QUICK_NODES: u64 = 40;
 
-struct Search<'a> {
+struct Search<'a, 'b> {
     board: &'a mut Board,
-    meter: &'a mut Meter,
+    meter: &'a mut LimitMeter<'b>,
     /// For each position, a number of fours that is too few. A quick search does without.
     failures: Option<FxHashMap<u64, u8>>,
     /// The winning line, backwards.
@@ -27,17 +32,17 @@ pub fn quick_win(board: &mut Board) -> Option<Vec<Point>> {
     if board.points_that(board.mover(), Makes::Four).is_empty() {
         return None;
     }
-    let mut meter = Meter::new(Budget::Nodes(QUICK_NODES));
+    let mut meter = Limits::new(Budget::Nodes(QUICK_NODES)).meter();
     Search { board, meter: &mut meter, failures: None, line: Vec::new() }.line(ANY_LENGTH)?
 }
 
 /// A shortest win, if there is any.
-pub fn win_by_fours(board: &mut Board, meter: &mut Meter) -> Option<Option<Vec<Point>>> {
+pub fn win_by_fours(board: &mut Board, meter: &mut LimitMeter) -> Option<Option<Vec<Point>>> {
     Search { board, meter, failures: Some(FxHashMap::default()), line: Vec::new() }.shortest()
 }
 
 /// A shortest win and all the moves that start one, if there is any.
-pub fn analyse(board: &mut Board, meter: &mut Meter) -> Option<Option<(Vec<Point>, Vec<Point>)>> {
+pub fn analyse(board: &mut Board, meter: &mut LimitMeter) -> Option<Option<(Vec<Point>, Vec<Point>)>> {
     let mut search = Search { board, meter, failures: Some(FxHashMap::default()), line: Vec::new() };
     let (Some(line), mut first_moves) = (search.shortest()?, Vec::new()) else { return Some(None) };
     for four in search.fours().iter() {
@@ -46,7 +51,7 @@ pub fn analyse(board: &mut Board, meter: &mut Meter) -> Option<Option<(Vec<Point
     Some(Some((line, first_moves)))
 }
 
-impl Search<'_> {
+impl Search<'_, '_> {
     fn line(&mut self, fours: u8) -> Option<Option<Vec<Point>>> {
         Some(self.wins(fours, None)?.then(|| self.line.drain(..).rev().collect()))
     }
@@ -103,7 +108,7 @@ impl Search<'_> {
     }
 
     fn wins_by(&mut self, four: Point, fours: u8) -> Option<bool> {
-        self.meter.spend(1)?;
+        self.meter.count()?;
         let us = self.board.mover();
         self.board.push(four);
         let mut fives = self.board.points_that(us, Makes::Five).iter();

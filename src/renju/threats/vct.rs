@@ -7,10 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Demand, demand, quick_win};
-use crate::{
-    renju::{Board, Colour, Point, board::Makes, point::Points, shape::Shape},
-    search::Meter,
-};
+use crate::renju::{Board, Colour, Point, board::Makes, limits::LimitMeter, point::Points, shape::Shape};
 
 const INFINITE: u32 = 1 << 30;
 /// Past this many positions for one attacker, about 25 MB, those that are still open are forgotten.
@@ -41,7 +38,7 @@ pub struct Prover {
 
 impl Prover {
     /// A win for the side to move, if there is any. `None` if `meter` runs out first.
-    pub fn prove(&mut self, board: &mut Board, meter: &mut Meter) -> Option<Option<Vec<Point>>> {
+    pub fn prove(&mut self, board: &mut Board, meter: &mut LimitMeter) -> Option<Option<Vec<Point>>> {
         let attacker = board.mover();
         let numbers = self.search(board, attacker, (INFINITE, INFINITE), meter)?;
         Some((numbers.to_win == 0).then(|| self.line(board, attacker)))
@@ -60,9 +57,9 @@ impl Prover {
         board: &mut Board,
         attacker: Colour,
         limits: (u32, u32),
-        meter: &mut Meter,
+        meter: &mut LimitMeter,
     ) -> Option<Numbers> {
-        meter.spend(1)?;
+        meter.count()?;
         if self.tables[attacker as usize].len() > MAX_ENTRIES {
             self.forget(false);
             (self.tables[attacker as usize].len() < MAX_ENTRIES / 2).then_some(())?;
@@ -82,7 +79,7 @@ impl Prover {
         attacker: Colour,
         moves: Points,
         limits: (u32, u32),
-        meter: &mut Meter,
+        meter: &mut LimitMeter,
     ) -> Option<Numbers> {
         let mut children: SmallVec<[_; 16]> =
             moves.iter().map(|point| (point, self.after(board, attacker, point))).collect();

@@ -25,6 +25,8 @@ use crate::{
 
 /// Games are saved so many to a file.
 const GAMES_A_FILE: usize = 100;
+/// The file of the network that a run began with.
+const START: &str = "start.json";
 /// A candidate must score at least this share of the points.
 const GATE: f64 = 0.53;
 
@@ -61,6 +63,21 @@ fn stored(path: &Path, make: impl FnOnce() -> Result<Network, InputError>) -> Re
 }
 
 impl SelfPlay {
+    /// Fails if the folder holds a run that began with another network, so that [`run`](Self::run) would not use `start`.
+    ///
+    /// # Errors
+    ///
+    /// Also fails if that network's file is damaged.
+    pub fn check_start(&self, start: &Network) -> Result<(), InputError> {
+        let path = self.folder.join(START);
+        if path.exists() && Network::load(&path)?.fingerprint() != start.fingerprint() {
+            let message =
+                "this run began with other weights; use a new folder, or leave out --weights to go on with it";
+            return Err(InputError::new(message).in_file(&self.folder));
+        }
+        Ok(())
+    }
+
     /// Starts from `start`, unless the folder has a start already. Each candidate also learns from
     /// `other_games`. Returns the best network.
     ///
@@ -78,7 +95,7 @@ impl SelfPlay {
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             return Err(InputError::new("another run is using this folder").in_file(&self.folder).into());
         }
-        let (mut best, mut games) = (stored(&self.folder.join("start.json"), || Ok(start.clone()))?, other_games);
+        let (mut best, mut games) = (stored(&self.folder.join(START), || Ok(start.clone()))?, other_games);
         let mut round = 0;
         // Rounds that are finished are always gone through, so that `best.json` never gets worse.
         let has_match = |round: usize| self.folder.join(format!("match-{round}.jsonl")).exists();
