@@ -10,7 +10,7 @@ use crate::search::{Budget, Meter};
 
 /// A search that may have to end for several reasons runs in slices of this time, or these nodes a thread.
 const SLICE_TIME: Duration = Duration::from_millis(20);
-const SLICE_NODES: u64 = 256;
+const SLICE_NODES: u64 = 128;
 /// More threads do not make a slice longer, since there may be no cores for them.
 const SLICE_THREADS: usize = 4;
 /// The solver looks at the clock once in so many positions.

@@ -85,6 +85,7 @@ fn a_fault_is_named() {
         ("(;RU[8];B[hh])", "`RU[8]` is no rule"),
         ("(;GM[2]SZ[8];B[cd])", "another game"),
         ("(;SZ[19]KM[7.5]RE[B+R];B[pd])", "game of Go"),
+        (&"a1".repeat(1 << 20), "line is longer"),
         (&"a1 ".repeat(401), "limit of 400 moves"),
         (&format!("{{{}", " ".repeat(5 << 20)), "limit of 4 MiB"),
         (&"B\n".repeat(1_000_001), "limit of 1000000 games"),

@@ -10,6 +10,8 @@ use crate::{
     text::{InputError, Place, quote, two_sizes},
 };
 
+/// The longest game takes a few thousand.
+const MAX_LINE_BYTES: usize = 1 << 20;
 const RESULTS: [(&str, Option<Ordering>); 4] =
     [("B", Some(Ordering::Greater)), ("W", Some(Ordering::Less)), ("D", Some(Ordering::Equal)), ("?", None)];
 
@@ -127,6 +129,10 @@ pub fn games(
             place: Some(Place { line: number, column: fault.place.map_or(1, |place| place.column) }),
             ..fault
         };
+        if line.len() > MAX_LINE_BYTES {
+            let message = format!("the line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20);
+            return Some(Err(on_line(InputError::new(message))));
+        }
         let (content, comment) = line.split_once('#').unwrap_or((line, ""));
         let mut remark = comment;
         if !content.chars().all(is_separator) {
