@@ -143,6 +143,8 @@ impl Contents {
     pub const CIVILIAN: Self = Self(0b1111 * Content::Civilian(North).alone().0);
     /// Someone who can be heard: a guard or a civilian.
     pub const PERSON: Self = Self(Self::GUARD.0 | Self::CIVILIAN.0);
+    /// The target, the suit or the wire.
+    pub const ITEM: Self = Self(Content::Target.alone().0 | Content::Suit.alone().0 | Content::Wire.alone().0);
     /// What Hitman cannot walk into: a wall or a guard.
     pub const OBSTACLE: Self = Self(Self::GUARD.0 | Content::Wall.alone().0);
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Content, Contents, Error, Explorer, Map, Proof, Step};
+use super::{Content, Error, Explorer, Map, Proof, Step};
 use crate::grid::Cell;
 
 /// What is known of one cell after one step.
@@ -12,11 +12,9 @@ pub struct Explanation {
     pub step: usize,
     /// The proof of all that is certain about the cell, from the earliest step that has one.
     pub proof: Proof,
-    /// For an undetermined cell, a proof of more if the map has one target, one suit and one wire.
-    pub presumption: Option<Proof>,
     /// For an undetermined cell, the estimated chance of each content, the likeliest first.
     pub odds: Vec<(Content, f32)>,
-    /// For an undetermined cell, two maps that fit all the observations and differ in it.
+    /// For an undetermined cell, two maps that fit all that he was told and differ in it.
     pub worlds: Vec<Map>,
 }
 
@@ -37,8 +35,8 @@ impl Explorer {
         };
         let earliest = self.steps().iter().position(settles).unwrap_or(step);
         let proof =
-            self.knowledge().prove(cell, claim, earliest, false)?.expect("what is known follows from the observations");
-        let mut explanation = Explanation { step, proof, presumption: None, odds: Vec::new(), worlds: Vec::new() };
+            self.knowledge().prove(cell, claim, earliest)?.expect("what is known follows from the observations");
+        let mut explanation = Explanation { step, proof, odds: Vec::new(), worlds: Vec::new() };
         if claim.single().is_some() {
             return Ok(explanation);
         }
@@ -49,10 +47,6 @@ impl Explorer {
         for &(content, _) in &explanation.odds[..2] {
             let world = self.knowledge_mut().world_with(cell, content.alone())?;
             explanation.worlds.extend(world.and_then(|world| Map::new(world).ok()));
-        }
-        let items = Content::ITEMS.into_iter().fold(Contents::NONE, |set, item| set | item.alone());
-        if let Some(content) = (claim & !items).single() {
-            explanation.presumption = self.knowledge().prove(cell, content.alone(), step, true)?;
         }
         Ok(explanation)
     }

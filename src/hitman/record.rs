@@ -77,8 +77,12 @@ pub struct Exploration {
     pub actions: Vec<Action>,
     /// The cells that he could not be sure of, with his guesses.
     pub guesses: Vec<(Cell, Content)>,
-    /// Those of the guesses that must be right if the map has one target, one suit and one wire.
+    /// Those of the guesses that rest on one target, one suit and one wire though that was not
+    /// promised. Only records of release 0.2.0 have any.
     pub presumed: Vec<Cell>,
+    /// Whether he was promised one target, one suit and one wire, and relied on that.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub one_of_each: bool,
     /// What he reasoned from.
     pub evidence: Evidence,
     /// The size of the formula and the solver's work.
@@ -120,29 +124,25 @@ pub fn explore(map: &Map, options: Options) -> Result<Exploration, Error> {
 }
 
 impl Exploration {
-    /// Shows the same statuses to a new explorer, and lets `visit` see it after each.
-    pub(super) fn replay(
-        &self,
-        map: &Map,
-        mut visit: impl FnMut(&Referee, &Explorer) -> Result<(), Error>,
-    ) -> Result<Explorer, Error> {
+    /// Shows the same statuses to a new explorer.
+    fn replay(&self, map: &Map) -> Result<Explorer, Error> {
         let mut referee = Referee::new(map, Phase::Exploration);
-        let mut explorer = Explorer::new(&referee.status(), Options { evidence: self.evidence, ..Options::default() })?;
-        visit(&referee, &explorer)?;
+        let options = Options { evidence: self.evidence, trust_promise: self.one_of_each, ..Options::default() };
+        let mut explorer = Explorer::new(&referee.status(), options)?;
         for &action in &self.actions {
             referee.act(action)?;
             explorer.observe(action, &referee.status())?;
-            visit(&referee, &explorer)?;
         }
         Ok(explorer)
     }
 
     fn fits(&self, map: &Map) -> bool {
-        let Ok(explorer) = self.replay(map, |_, _| Ok(())) else { return false };
+        let Ok(explorer) = self.replay(map) else { return false };
         let possible = explorer.knowledge().possible();
         let guessed = possible.cells().filter(|&cell| possible[cell].single().is_none());
         let certain = possible.iter().filter_map(|(cell, possible)| Some((cell, possible.single()?)));
         explorer.steps() == self.steps
+            && explorer.one_of_each() == self.one_of_each
             && self.steps.last().is_some_and(|step| step.penalties == self.penalties)
             && guessed.eq(self.guesses.iter().map(|guess| guess.0))
             && self.presumed.len() <= self.guesses.len()
@@ -155,7 +155,7 @@ impl Exploration {
     ///
     /// Fails if an external solver does.
     pub fn conclude(map: &Map, explorer: &mut Explorer) -> Result<Self, Error> {
-        let Answer { map: answer, guessed, presumed } = explorer.answer()?;
+        let Answer { map: answer, guessed } = explorer.answer()?;
         let steps = explorer.steps().to_vec();
         let penalties = steps.last().map_or(0, |step| step.penalties);
         let (right, score) = mark(map, answer.iter().map(|(cell, &content)| (cell, content)), penalties);
@@ -165,7 +165,8 @@ impl Exploration {
             right,
             actions: steps.iter().filter_map(|step| step.action).collect(),
             guesses: guessed.into_iter().map(|cell| (cell, answer[cell])).collect(),
-            presumed,
+            presumed: Vec::new(),
+            one_of_each: explorer.one_of_each(),
             evidence: explorer.options().evidence,
             sat: explorer.knowledge().statistics(),
             steps,

@@ -17,7 +17,8 @@ pub enum Phase {
     Mission = 2,
 }
 
-/// All that the referee tells the agent. The fields are the keys of the course's dictionary.
+/// All that the referee tells the agent. The fields are the keys of the course's dictionary, and
+/// `one_of_each`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Status {
     /// `OK`, or `Err: invalid move`.
@@ -44,6 +45,10 @@ pub struct Status {
     pub penalties: u32,
     /// Whether a guard saw him when that last counted.
     pub is_in_guard_range: bool,
+    /// In phase 1, whether the map has one target, one suit and one wire. Only `Some(true)` in the
+    /// first status promises that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub one_of_each: Option<bool>,
     /// The keys that only phase 2 has.
     #[serde(flatten)]
     pub mission: Option<MissionStatus>,
@@ -74,6 +79,7 @@ pub struct Referee {
     world: Grid<Content>,
     guards: usize,
     civilians: usize,
+    one_of_each: bool,
     pose: Pose,
     feats: [bool; 4],
     penalties: u32,
@@ -89,6 +95,7 @@ impl Referee {
             world: map.grid().clone(),
             guards: map.count(Contents::GUARD),
             civilians: map.count(Contents::CIVILIAN),
+            one_of_each: map.has_one_of_each(),
             pose: START,
             feats: [false; 4],
             penalties: 0,
@@ -141,6 +148,7 @@ impl Referee {
             hear: rules::hearing(self, self.pose.cell),
             penalties: self.penalties,
             is_in_guard_range: self.watched,
+            one_of_each: (self.phase == Phase::Exploration).then_some(self.one_of_each),
             mission: (self.phase == Phase::Mission).then(|| MissionStatus {
                 is_in_civil_range: rules::watching_civilians(self, self.pose.cell).next().is_some(),
                 has_suit: self.has(Feat::HasSuit),

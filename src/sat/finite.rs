@@ -40,6 +40,8 @@ impl FiniteVar {
     }
 
     /// The literal for "the value is in `set`". `name` is called if that takes a new proposition.
+    ///
+    /// The name is only a label: the proposition is this variable's own, even if the name is taken.
     pub fn within(&mut self, kb: &mut KnowledgeBase, set: u32, name: impl FnOnce() -> String) -> Lit {
         let (inside, outside) = (self.domain & set, self.domain & !set);
         if inside == 0 || outside == 0 {
@@ -51,7 +53,7 @@ impl FiniteVar {
             }
         }
 
-        let lit = kb.proposition(name());
+        let lit = kb.fresh_named(name());
         self.propositions.push((inside, lit));
         for (block, in_block) in std::mem::take(&mut self.blocks) {
             for (side, on_side) in [(inside, lit), (outside, !lit)] {

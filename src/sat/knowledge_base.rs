@@ -92,6 +92,17 @@ impl KnowledgeBase {
         *self.names.entry(name.into()).or_insert_with(|| self.formula.fresh())
     }
 
+    /// A new proposition called `name`. If that name is taken, `#` and its DIMACS number are added.
+    pub fn fresh_named(&mut self, name: impl Into<String>) -> Lit {
+        let lit = self.formula.fresh();
+        let mut name = name.into();
+        while self.names.contains_key(&name) {
+            name = format!("{name}#{}", lit.to_dimacs());
+        }
+        self.names.insert(name, lit);
+        lit
+    }
+
     /// A new proposition without a name.
     pub fn fresh(&mut self) -> Lit {
         self.formula.fresh()
@@ -203,7 +214,7 @@ impl KnowledgeBase {
     ///
     /// Once an encoding's inputs are settled or its condition is false, nothing open depends on
     /// its variables, so they can keep the values that they have in the model just found.
-    pub(super) fn retire_auxiliaries(&mut self) {
+    pub(crate) fn retire_auxiliaries(&mut self) {
         let mut encodings = std::mem::take(&mut self.encodings);
         encodings.retain(|encoding| {
             let spent = self

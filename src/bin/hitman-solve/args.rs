@@ -216,7 +216,7 @@ pub struct ExplorerArgs {
     /// The seed of the planner's random choices
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Look at the start cell even if one target, one suit and one wire would leave it empty
+    /// Do not rely on the referee's promise of one target, one suit and one wire
     #[arg(long)]
     no_promise: bool,
     /// What to reason from

@@ -61,8 +61,7 @@ pub struct Options {
     pub goal: Goal,
     /// How long [`Strategy::Plan`] thinks, as a multiple of the usual number of rounds.
     pub effort: f32,
-    /// Whether [`Strategy::Plan`] may skip the look at the start cell, when that must be empty if
-    /// the map has one target, one suit and one wire.
+    /// Whether to rely on one target, one suit and one wire when the referee promises that.
     pub trust_promise: bool,
     /// The seed of its random choices.
     pub seed: u64,
@@ -107,6 +106,18 @@ pub struct Step {
     pub deduced: Vec<Deduction>,
 }
 
+impl Step {
+    /// What the status told him, as far as he reasons from `evidence`.
+    pub(super) fn observations(&self, evidence: Evidence) -> impl Iterator<Item = Observation> {
+        let here = self.pose.cell;
+        let watchers = self.watchers.filter(|_| evidence >= Evidence::Gaze);
+        (self.action.is_none().then_some(Observation::Started).into_iter())
+            .chain(self.saw.iter().map(|&(cell, content)| Observation::Saw(cell, content)))
+            .chain((evidence >= Evidence::Hearing).then_some(Observation::Heard(here, self.heard)))
+            .chain(watchers.map(|guards| Observation::Watched(here, guards)))
+    }
+}
+
 /// The map that the explorer hands in.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Answer {
@@ -114,13 +125,13 @@ pub struct Answer {
     pub map: Grid<Content>,
     /// The cells that are not certain.
     pub guessed: Vec<Cell>,
-    /// Those of them that must be right if the map has one target, one suit and one wire.
-    pub presumed: Vec<Cell>,
 }
 
 /// The agent of phase 1. It is given statuses and nothing else, so it has no way to the true map.
 pub struct Explorer {
     options: Options,
+    /// Whether he was promised one of each item, and trusts that.
+    one_of_each: bool,
     knowledge: Knowledge,
     steps: Vec<Step>,
     walk: Walk,
@@ -138,9 +149,10 @@ impl Explorer {
             return Err(Error::Protocol("the status counts more people than cells".into()));
         }
         let kb = options.solver.clone().map_or_else(KnowledgeBase::new, KnowledgeBase::with_solver);
-        let totals = Totals { guards: first.guard_count, civilians: first.civil_count };
+        let one_of_each = options.trust_promise && first.one_of_each == Some(true);
+        let totals = Totals { guards: first.guard_count, civilians: first.civil_count, one_of_each };
         let knowledge = Knowledge::new(kb, first.n, first.m, (options.evidence > Evidence::Sight).then_some(totals));
-        let mut explorer = Self { walk: Walk::new(options.seed), options, knowledge, steps: Vec::new() };
+        let mut explorer = Self { walk: Walk::new(options.seed), options, one_of_each, knowledge, steps: Vec::new() };
         explorer.take_in(None, first)?;
         Ok(explorer)
     }
@@ -156,15 +168,17 @@ impl Explorer {
 
     fn take_in(&mut self, action: Option<Action>, status: &Status) -> Result<(), Error> {
         let watchers = self.check(action, status).map_err(Error::Protocol)?;
-        let here = status.position;
-        let uses = |evidence| self.options.evidence >= evidence;
-        let observations = (action.is_none().then_some(Observation::Started).into_iter())
-            .chain(status.vision.iter().map(|&(cell, content)| Observation::Saw(cell, content)))
-            .chain(uses(Evidence::Hearing).then_some(Observation::Heard(here, status.hear)))
-            .chain(watchers.filter(|_| uses(Evidence::Gaze)).map(|guards| Observation::Watched(here, guards)));
-        let deduced = self.knowledge.learn(observations)?;
-        let (pose, penalties, saw, heard) = (status.pose(), status.penalties, status.vision.clone(), status.hear);
-        self.steps.push(Step { action, pose, penalties, saw, heard, watchers, deduced });
+        let mut step = Step {
+            action,
+            pose: status.pose(),
+            penalties: status.penalties,
+            saw: status.vision.clone(),
+            heard: status.hear,
+            watchers,
+            deduced: Vec::new(),
+        };
+        step.deduced = self.knowledge.learn(step.observations(self.options.evidence))?;
+        self.steps.push(step);
         Ok(())
     }
 
@@ -200,32 +214,30 @@ impl Explorer {
     ///
     /// # Errors
     ///
-    /// Fails if an external solver does.
+    /// Never fails in practice: all deduction is done as each status is taken in.
     pub fn next_action(&mut self) -> Result<Option<Action>, Error> {
         let pose = self.steps[self.steps.len() - 1].pose;
-        match self.options.strategy {
-            Strategy::Plan => self.walk.next_action(&mut self.knowledge, pose, &self.options),
-            Strategy::Nearest => Ok(nearest::next_action(self.knowledge.possible(), pose, |_| true)),
-        }
+        Ok(match self.options.strategy {
+            Strategy::Plan => self.walk.next_action(&self.knowledge, pose, &self.options),
+            Strategy::Nearest => nearest::next_action(self.knowledge.possible(), pose, |_| true),
+        })
     }
 
-    /// The map as far as it is known, with a guess in every other cell.
+    /// The map as far as it is known, with a guess in every other cell. If he was promised one
+    /// target, one suit and one wire, it has just one of each.
     ///
     /// # Errors
     ///
-    /// Fails if an external solver does.
+    /// Never fails in practice: all deduction is done as each status is taken in.
     pub fn answer(&mut self) -> Result<Answer, Error> {
-        let presumed = self.knowledge.presume()?;
         let possible = self.knowledge.possible();
         let guessed = possible.cells().filter(|&cell| possible[cell].single().is_none()).collect_vec();
-        let odds = self.knowledge.odds();
-        let guess = |cell| odds.at(cell).likeliest(presumed[cell]).unwrap_or(Content::Empty);
-        let map = Grid::from_fn(possible.width(), possible.height(), guess);
-        Ok(Answer {
-            map,
-            presumed: guessed.iter().copied().filter(|&cell| presumed[cell].single().is_some()).collect(),
-            guessed,
-        })
+        Ok(Answer { map: self.knowledge.guess(self.one_of_each), guessed })
+    }
+
+    /// Whether he was promised one target, one suit and one wire, and relies on that.
+    pub fn one_of_each(&self) -> bool {
+        self.one_of_each
     }
 
     /// How it explores.

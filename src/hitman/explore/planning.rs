@@ -5,10 +5,10 @@ use std::collections::VecDeque;
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::{Evidence, Goal, Options, beliefs::Beliefs, nearest, terrain::Terrain, tour::Annealer, tuning};
+use super::{Goal, Options, beliefs::Beliefs, nearest, terrain::Terrain, tour::Annealer, tuning};
 use crate::{
     grid::{Cell, Pose},
-    hitman::{Action, Chances, Content, Contents, Error, Knowledge, Map, Phase, Referee, rules::START},
+    hitman::{Action, Chances, Content, Contents, Knowledge, Map, Phase, Referee, rules::START},
 };
 
 /// On a map with up to this many cells the walk is planned whole.
@@ -18,9 +18,6 @@ const LOCAL: usize = 105;
 /// The rounds of annealing after each piece of news, for each cell to be seen. More gain nothing,
 /// since the plan's error is then in its costs and not in its search.
 const ROUNDS: f32 = 8.0;
-
-/// Smaller maps are mostly quick tests, which often break the promise of one of each item.
-const TRUSTED_AREA: usize = 26;
 
 pub struct Walk {
     rng: Rng,
@@ -36,21 +33,14 @@ impl Walk {
     }
 
     /// A walk changes only with news, of which there is only so much, so phase 1 always ends.
-    pub fn next_action(
-        &mut self,
-        knowledge: &mut Knowledge,
-        pose: Pose,
-        options: &Options,
-    ) -> Result<Option<Action>, Error> {
+    pub fn next_action(&mut self, knowledge: &Knowledge, pose: Pose, options: &Options) -> Option<Action> {
         self.ahead.pop_front_if(|next| next.0 == pose);
         let strayed = self.ahead.front().is_some_and(|next| Action::between(pose, next.0).is_none());
-        let trusts =
-            options.trust_promise && options.evidence > Evidence::Sight && knowledge.possible().area() >= TRUSTED_AREA;
         if self.revision != knowledge.revision() || strayed {
             self.revision = knowledge.revision();
             let (possible, odds) = (knowledge.possible(), knowledge.odds());
-            let start_may_follow =
-                trusts && knowledge.promise_is_credible() && odds.at(START.cell).of(Contents::PERSON) < 0.2;
+            // Once all three items are found elsewhere, a start without a person must be empty.
+            let start_may_follow = knowledge.one_of_each() && odds.at(START.cell).of(Contents::PERSON) < 0.2;
             let wanted = |cell| possible[cell].single().is_none() && !(cell == START.cell && start_may_follow);
             let chances = |cell| {
                 odds.at(cell).reweighed(
@@ -65,15 +55,12 @@ impl Walk {
             self.plan(&terrain, pose, options.goal, ROUNDS * options.effort);
         }
         if !self.ahead.is_empty() || options.goal == Goal::Score {
-            return Ok(self.ahead.front().and_then(|next| Action::between(pose, next.0)));
+            return self.ahead.front().and_then(|next| Action::between(pose, next.0));
         }
 
         // What is left lies beyond the terrain, or is the start cell.
-        let action = nearest::next_action(knowledge.possible(), pose, |cell| cell != START.cell);
-        if action.is_some() || (trusts && knowledge.presume()?[START.cell] == Contents::EMPTY) {
-            return Ok(action);
-        }
-        Ok(nearest::next_action(knowledge.possible(), pose, |_| true))
+        nearest::next_action(knowledge.possible(), pose, |cell| cell != START.cell)
+            .or_else(|| nearest::next_action(knowledge.possible(), pose, |_| true))
     }
 
     fn plan(&mut self, terrain: &Terrain, pose: Pose, goal: Goal, rounds_a_sight: f32) {

@@ -44,16 +44,18 @@ pub type Test = (Cell, Contents);
 pub type Case = SmallVec<[Test; 3]>;
 
 /// "Of these cases, from `min` to `max` are true."
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Clue {
     pub min: isize,
     pub max: isize,
     pub cases: Vec<Case>,
+    /// The observation that says so, unless the clue is about a total.
+    pub source: Option<Observation>,
 }
 
 impl Clue {
     pub fn exactly(count: usize, cases: impl IntoIterator<Item = Case>) -> Self {
-        Self { min: count as isize, max: count as isize, cases: cases.into_iter().collect() }
+        Self { min: count as isize, max: count as isize, cases: cases.into_iter().collect(), source: None }
     }
 
     /// "Exactly `count` of `cells` hold one of `contents`."
@@ -86,6 +88,16 @@ impl Clue {
         self.max < 0 || self.min > self.cases.len() as isize
     }
 
+    /// Whether it entails `claim` because all of its cases must hold, or none may.
+    pub fn forces(&self, (cell, claim): Test) -> bool {
+        let entails = |tested: Cell, contents: Contents| tested == cell && contents.implies(claim);
+        if self.min == self.cases.len() as isize {
+            return self.cases.iter().flatten().any(|&(tested, contents)| entails(tested, contents));
+        }
+        self.max == 0
+            && self.cases.iter().any(|case| matches!(case[..], [(tested, contents)] if entails(tested, !contents)))
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = Cell> + Clone {
         self.cases.iter().flatten().map(|test| test.0)
     }
@@ -93,7 +105,7 @@ impl Clue {
 
 impl From<Observation> for Clue {
     fn from(observation: Observation) -> Self {
-        match observation {
+        let clue = match observation {
             Observation::Started => Self::counting(0, Contents::OBSTACLE, [START.cell]),
             Observation::Saw(cell, content) => Self::counting(1, content.alone(), [cell]),
             Observation::Heard(cell, people) => {
@@ -109,6 +121,7 @@ impl From<Observation> for Clue {
                 };
                 Self::exactly(guards, Direction::ALL.into_iter().flat_map(ways_to_be_seen))
             }
-        }
+        };
+        Self { source: Some(observation), ..clue }
     }
 }

@@ -1,6 +1,7 @@
 //! Clues as clauses. A cell gets a proposition only when a clue first tests it.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::clue::{Clue, Test};
 use crate::{
@@ -11,15 +12,15 @@ use crate::{
 
 pub struct Encoding {
     pub kb: KnowledgeBase,
-    cells: Grid<FiniteVar>,
+    /// The variables of the cells that something was said of. A proof has few.
+    cells: FxHashMap<Cell, FiniteVar>,
     /// What unit clauses leave possible in each cell.
     pub possible: Grid<Contents>,
 }
 
 impl Encoding {
     pub fn new(kb: KnowledgeBase, width: usize, height: usize) -> Self {
-        let cells = Grid::filled(width, height, FiniteVar::new(Contents::ANY.bits()));
-        Self { kb, cells, possible: Grid::filled(width, height, Contents::ANY) }
+        Self { kb, cells: FxHashMap::default(), possible: Grid::filled(width, height, Contents::ANY) }
     }
 
     /// The literal for a test, named like `person(2,3)`.
@@ -27,7 +28,8 @@ impl Encoding {
         // Of a set and its complement, the one without `Empty` has the plainer name.
         let named = if contents.allows(Contents::EMPTY) && contents != Contents::EMPTY { !contents } else { contents };
         let name = || format!("{}{cell}", predicate(named));
-        self.cells[cell].within(&mut self.kb, named.bits(), name).with_value(named == contents)
+        let (variable, kb) = self.variable(cell);
+        variable.within(kb, named.bits(), name).with_value(named == contents)
     }
 
     /// States that `clue` holds where `condition` does.
@@ -50,38 +52,43 @@ impl Encoding {
 
     /// Brings `possible` up to date with the unit clauses about `cell`.
     pub fn narrow(&mut self, cell: Cell) {
-        self.possible[cell] = Contents::from_bits(self.cells[cell].narrow(&mut self.kb));
+        let (variable, kb) = self.variable(cell);
+        self.possible[cell] = Contents::from_bits(variable.narrow(kb));
     }
 
     /// States that `cell` holds one of `contents`, without a proposition for it.
     pub fn restrict(&mut self, cell: Cell, contents: Contents) {
-        self.possible[cell] = Contents::from_bits(self.cells[cell].restrict(&mut self.kb, contents.bits()));
+        if self.cells.contains_key(&cell) {
+            let (variable, kb) = self.variable(cell);
+            variable.restrict(kb, contents.bits());
+        }
+        self.possible[cell] = self.possible[cell] & contents;
     }
 
-    /// The sets of contents that the clauses tell apart in `cell`.
-    pub fn blocks(&self, cell: Cell) -> impl Iterator<Item = Contents> {
-        self.cells[cell].blocks().iter().map(|&(block, _)| Contents::from_bits(block))
+    /// Drops the variable of a cell that is determined.
+    pub fn forget(&mut self, cell: Cell) {
+        self.cells.remove(&cell);
+    }
+
+    fn variable(&mut self, cell: Cell) -> (&mut FiniteVar, &mut KnowledgeBase) {
+        (self.cells.entry(cell).or_insert_with(|| FiniteVar::new(self.possible[cell].bits())), &mut self.kb)
+    }
+
+    /// The sets of contents that the clauses tell apart in `cell`, each with its literal.
+    pub fn blocks(&self, cell: Cell) -> impl Iterator<Item = (Contents, Lit)> {
+        let blocks = self.cells.get(&cell).map_or(&[][..], FiniteVar::blocks);
+        let untested = blocks.is_empty().then(|| (self.possible[cell], Lit::TRUE));
+        blocks.iter().map(|&(block, lit)| (Contents::from_bits(block), lit)).chain(untested)
     }
 
     /// The block that each of `cells` is in, in some world that fits the clauses and `assumptions`.
     pub fn witness(&mut self, assumptions: &[Lit], cells: &[Cell]) -> Result<Option<Vec<Contents>>, sat::Error> {
         let block = |model: &Model, cell: Cell| {
-            let holding = self.cells[cell].blocks().iter().find(|&&(_, lit)| model.holds(lit));
-            holding.map_or(Contents::NONE, |&(block, _)| Contents::from_bits(block))
+            let blocks = self.cells.get(&cell).map_or(&[][..], FiniteVar::blocks);
+            let holding = blocks.iter().find(|&&(_, lit)| model.holds(lit));
+            holding.map_or(self.possible[cell], |&(block, _)| Contents::from_bits(block))
         };
         Ok(self.kb.solve(assumptions)?.map(|model| cells.iter().map(|&cell| block(&model, cell)).collect()))
-    }
-
-    /// What each of `cells` holds in at least one world that fits the clauses and `assumptions`.
-    pub fn possibilities(&mut self, assumptions: &[Lit], cells: &[Cell]) -> Result<Vec<Contents>, sat::Error> {
-        let blocks = |cell: Cell| self.cells[cell].blocks().iter();
-        let candidates = cells.iter().flat_map(|&cell| blocks(cell)).map(|&(_, lit)| lit).collect_vec();
-        let forced = self.kb.forced(assumptions, &candidates)?.into_iter().sorted().collect_vec();
-        let possible = |&cell: &Cell| {
-            let alive = blocks(cell).filter(|&&(_, lit)| forced.binary_search(&!lit).is_err());
-            Contents::from_bits(alive.map(|&(block, _)| block).sum())
-        };
-        Ok(cells.iter().map(possible).collect())
     }
 }
 

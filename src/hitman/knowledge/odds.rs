@@ -5,7 +5,7 @@
 
 use itertools::Itertools;
 
-use super::{Knowledge, clue::Clue};
+use super::{Knowledge, clue::Clue, totals::counted_in};
 use crate::{
     grid::{Cell, Direction},
     hitman::{
@@ -76,6 +76,16 @@ impl Odds<'_> {
         let place = || self.knowledge.frontier.get_index_of(&cell).unwrap_or(self.open.len() - 1);
         self.knowledge.possible()[cell].single().map_or_else(|| self.open[place()], Chances::certain)
     }
+
+    /// The undetermined cells that some clue has reached, with their chances.
+    pub(in crate::hitman) fn of_frontier(&self) -> impl Iterator<Item = (Cell, &Chances)> {
+        self.knowledge.frontier.iter().copied().zip(&self.open)
+    }
+
+    /// The chances of each other undetermined cell.
+    pub(in crate::hitman) fn of_pool(&self) -> &Chances {
+        &self.open[self.open.len() - 1]
+    }
 }
 
 impl Knowledge {
@@ -106,10 +116,9 @@ impl Knowledge {
     fn prior(&self) -> Chances {
         let seen = |content: Content| self.census[content.index()] as f32;
         let unknown = self.undetermined().max(1) as f32;
-        let left = self.totals.and_then(|totals| totals.less(self.placed));
         // Without the totals, people are taken to be as rare as on the course's map.
-        let [guard, civilian] = left
-            .map_or([0.05, 0.07], |left| [left.guards, left.civilians].map(|count| (count as f32 + 0.01) / unknown));
+        let [guard, civilian] =
+            self.people_left().map_or([0.05, 0.07], |left| left.map(|count| (count as f32 + 0.01) / unknown));
         let wall = (seen(Content::Wall) + WALL_PRIOR.0 * WALL_PRIOR.1)
             / (seen(Content::Wall) + seen(Content::Empty) + WALL_PRIOR.1);
         let nobody = (1.0 - guard - civilian).max(0.1);
@@ -127,6 +136,13 @@ impl Knowledge {
         chances
     }
 
+    /// The guards and the civilians who are not in a determined cell.
+    fn people_left(&self) -> Option<[usize; 2]> {
+        let totals = self.totals?;
+        let left = |total: usize, kind| total.saturating_sub(counted_in(&self.census, kind));
+        Some([left(totals.guards, Contents::GUARD), left(totals.civilians, Contents::CIVILIAN)])
+    }
+
     /// Walls tend to run in lines, so this grows with the longest one that points at `cell`.
     fn wall_bias(&self, cell: Cell) -> f32 {
         let run = |direction| {
@@ -139,8 +155,8 @@ impl Knowledge {
 
     /// Scales the chances of guards and of civilians so that their expected numbers are the totals.
     fn fit_totals(&self, open: &mut [Chances]) {
-        let Some(left) = self.totals.and_then(|totals| totals.less(self.placed)) else { return };
-        for (kind, wanted) in [(Contents::GUARD, left.guards), (Contents::CIVILIAN, left.civilians)] {
+        let Some([guards, civilians]) = self.people_left() else { return };
+        for (kind, wanted) in [(Contents::GUARD, guards), (Contents::CIVILIAN, civilians)] {
             let cells = |place: usize| if place < self.frontier.len() { 1.0 } else { self.pool.len() as f32 };
             let expected: f32 = open.iter().enumerate().map(|(place, chances)| cells(place) * chances.of(kind)).sum();
             if wanted > 0 && expected > 0.0 {

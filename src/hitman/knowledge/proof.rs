@@ -1,9 +1,17 @@
 //! Why a cell is known: a set of observations and rules from which none can be dropped.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Knowledge, Observation, clue::Clue, encoding::Encoding};
+use super::{
+    Knowledge, Observation,
+    clue::{Clue, Test},
+    encoding::Encoding,
+    totals::pooled,
+};
 use crate::{
     grid::{Cell, Grid},
     hitman::{Content, Contents, Error, Totals},
@@ -23,7 +31,7 @@ pub enum Premise {
     },
     /// The map holds `total` of this kind, so those not yet seen are in the cells not yet seen.
     Total {
-        /// Guards, civilians, or an item of which the course promises one.
+        /// Guards, civilians, or an item of which the referee promises one.
         kind: Contents,
         /// How many the map holds.
         total: usize,
@@ -44,108 +52,59 @@ pub struct Proof {
 }
 
 /// Most proofs are local, so observations are tried within these distances before all of them.
-const RADII: [u32; 4] = [0, 5, 12, u32::MAX];
+const RADII: [u32; 3] = [0, 5, 12];
+
+/// One of the totals, with how many of its kind have been seen.
+#[derive(Clone, Copy)]
+struct Total {
+    kind: Contents,
+    total: usize,
+    seen: usize,
+}
+
+/// An observation, with the step at which it was first made.
+type Dated = (Observation, usize);
 
 impl Knowledge {
-    /// Proves that `cell` holds one of `claim` from the observations up to `step`, if they entail it.
-    /// With `promised`, the proof may use the promise of one target, one suit and one wire.
+    /// Proves that `cell` holds one of `claim` from the totals and the observations up to `step`,
+    /// if they entail it.
     ///
     /// # Errors
     ///
     /// Never fails in practice: proofs are always searched for on varisat.
-    pub fn prove(&self, cell: Cell, claim: Contents, step: usize, promised: bool) -> Result<Option<Proof>, Error> {
-        self.testimony().prove(cell, claim, step, promised)
-    }
-
-    pub(in crate::hitman) fn testimony(&self) -> Testimony<'_> {
-        Testimony { observations: self.observations.as_slice(), totals: self.totals, size: self.possible() }
-    }
-
-    /// A whole map that fits every observation and has one of `contents` in `cell`, if there is one.
-    /// Where it is free to choose, it takes the likeliest content.
-    ///
-    /// # Errors
-    ///
-    /// Fails if an external solver does.
-    pub fn world_with(&mut self, cell: Cell, contents: Contents) -> Result<Option<Grid<Content>>, Error> {
-        let cells = self.frontier.iter().copied().chain([cell]).unique().collect_vec();
-        let pool = self.pool.iter().copied().filter(|&other| other != cell).collect_vec();
-        let test = self.encoding.test((cell, contents));
-        let open =
-            cells.into_iter().filter(|cell| self.frontier.contains(cell) || self.pool.contains(cell)).collect_vec();
-        let switch = self.totals.map(|totals| self.state_totals(totals, &open, pool.len()));
-        let blocks = self.encoding.witness(&[test, switch.unwrap_or(Lit::TRUE)], &open)?;
-        switch.into_iter().for_each(|switch| self.encoding.kb.add_clause([!switch]));
-        let Some(blocks) = blocks else { return Ok(None) };
-
-        // The totals were stated so that each block is all guards, all civilians or nobody, unless
-        // they leave room either way. Whoever is still missing goes where a block allows it.
-        let mut world = self.possible().clone();
-        open.iter().zip(blocks).for_each(|(&cell, block)| world[cell] = block);
-        for (kind, total) in self
-            .totals
-            .iter()
-            .flat_map(|totals| [(Contents::GUARD, totals.guards), (Contents::CIVILIAN, totals.civilians)])
-        {
-            let missing = total.saturating_sub(world.values().iter().filter(|block| block.implies(kind)).count());
-            let free = open.iter().chain(&pool).copied().filter(|&cell| world[cell].leaves_open(kind));
-            let free = free
-                .sorted_by_key(|&cell| (!world[cell].implies(Contents::PERSON), world[cell].allows(Contents::CIVILIAN)))
-                .collect_vec();
-            for (rank, cell) in free.into_iter().enumerate() {
-                world[cell] = world[cell] & if rank < missing { kind } else { !kind };
-            }
-        }
-        let odds = self.odds();
-        Ok(Some(Grid::from_fn(world.width(), world.height(), |cell| {
-            odds.at(cell).likeliest(world[cell]).unwrap_or(Content::Empty)
-        })))
-    }
-}
-
-/// All that a proof may rest on. It has no solver, so threads can share it.
-pub(in crate::hitman) struct Testimony<'a> {
-    observations: &'a indexmap::map::Slice<Observation, usize>,
-    totals: Option<Totals>,
-    size: &'a Grid<Contents>,
-}
-
-impl Testimony<'_> {
-    pub fn prove(&self, cell: Cell, claim: Contents, step: usize, promised: bool) -> Result<Option<Proof>, Error> {
-        let observed = self
-            .observations
-            .iter()
-            .take_while(|made| *made.1 <= step)
-            .map(|(&observation, &step)| (observation, step));
-        let mut seen = self.size.map(|_| None);
-        for (observation, _) in observed.clone() {
+    pub fn prove(&self, cell: Cell, claim: Contents, step: usize) -> Result<Option<Proof>, Error> {
+        let observed = self.observations.iter().map(|(&observation, &made)| (observation, made));
+        let mut observed = observed.take_while(|&(_, made)| made <= step).collect_vec();
+        // The first premises are the first to be dropped: the far before the near.
+        observed.sort_by_key(|&(observation, made)| Reverse((observation.place().distance(cell), made)));
+        let mut seen = self.possible().map(|_| None);
+        for &(observation, _) in &observed {
             if let Observation::Saw(cell, content) = observation {
                 seen[cell] = Some(content);
             }
         }
-        let people = self
-            .totals
-            .iter()
-            .flat_map(|totals| [(Contents::GUARD, totals.guards), (Contents::CIVILIAN, totals.civilians)]);
-        let items = Content::ITEMS.into_iter().filter(|_| promised).map(|item| (item.alone(), 1));
-        let totals = people.chain(items).filter_map(|(kind, total)| unseen_total(&seen, kind, total)).collect_vec();
-
-        // A total is costly to encode unless few of its kind, or few cells, are left. Only then
-        // is it likely to be needed, so the others are tried last.
-        let is_small = |(_, clue): &&(Premise, Clue)| {
-            clue.min.min(clue.cases.len() as isize - clue.min) * clue.cases.len() as isize <= 2000
+        let total = |(kind, total)| Total {
+            kind,
+            total,
+            seen: seen.values().iter().flatten().filter(|content| content.is(kind)).count(),
         };
-        let attempts = RADII.map(|radius| (radius, Vec::new())).into_iter().take(3);
-        let attempts =
-            attempts.chain(RADII[1..].iter().map(|&radius| (radius, totals.iter().filter(is_small).collect_vec())));
-        for (radius, totals) in attempts.chain([(u32::MAX, totals.iter().collect_vec())]) {
-            let nearby = observed.clone().filter(|(observation, _)| observation.place().distance(cell) <= radius);
-            // The first premises are the first to be dropped: the far before the near.
-            let nearby = nearby
-                .sorted_by_key(|&(observation, step)| std::cmp::Reverse((observation.place().distance(cell), step)));
-            let premises =
-                nearby.map(|(observation, step)| (Premise::Observed { step, observation }, Clue::from(observation)));
-            if let Some(premises) = minimal(&seen, totals.into_iter().cloned().chain(premises), (cell, claim))? {
+        let totals = self.totals.into_iter().flat_map(Totals::each).map(total).collect_vec();
+
+        let within = |radius: u32| {
+            observed
+                .iter()
+                .copied()
+                .filter(|(observation, _)| observation.place().distance(cell) <= radius)
+                .collect_vec()
+        };
+        let local = RADII.into_iter().map(|radius| (within(radius), Vec::new()));
+        let with_totals = RADII[1..].iter().map(|&radius| (within(radius), totals.clone()));
+        let global = std::iter::once_with(|| (observed.clone(), totals.clone()));
+        for (mut observations, totals) in local.chain(with_totals).chain(global) {
+            if !totals.is_empty() {
+                observations = bearing_on_the_unseen(&observations, &seen);
+            }
+            if let Some(premises) = (Attempt { observations, seen: &seen, claim: (cell, claim) }).prove(totals)? {
                 return Ok(Some(Proof { cell, claim, premises }));
             }
         }
@@ -153,32 +112,105 @@ impl Testimony<'_> {
     }
 }
 
-/// The premise that the map holds `total` of `kind`, unless more than that have been seen.
-fn unseen_total(seen: &Grid<Option<Content>>, kind: Contents, total: usize) -> Option<(Premise, Clue)> {
-    let count = seen.values().iter().flatten().filter(|content| content.is(kind)).count();
-    let clue = Clue::counting(total.checked_sub(count)?, kind, seen.cells().filter(|&cell| seen[cell].is_none()));
-    Some((Premise::Total { kind, total, seen: count }, clue))
+/// Those of `observations` that test an unseen cell, and the sight of the other cells that these
+/// test. The rest add nothing to what was seen.
+fn bearing_on_the_unseen(observations: &[Dated], seen: &Grid<Option<Content>>) -> Vec<Dated> {
+    let sighted = seen.map(|content| content.map_or(Contents::ANY, Content::alone));
+    let is_open = |observation: Observation| {
+        let mut clue = Clue::from(observation);
+        clue.reduce(&sighted);
+        !clue.is_spent()
+    };
+    let mut tested = FxHashSet::default();
+    for &(observation, _) in observations.iter().filter(|&&(observation, _)| is_open(observation)) {
+        tested.extend(Clue::from(observation).cells());
+    }
+    let bears = |&(observation, _): &Dated| match observation {
+        Observation::Saw(cell, _) => tested.contains(&cell),
+        _ => is_open(observation),
+    };
+    observations.iter().copied().filter(bears).collect()
 }
 
-/// Encodes each premise under its own switch, with nothing deduced, and finds a minimal core.
-fn minimal<T>(
+/// A search for a proof among some observations.
+struct Attempt<'a> {
+    observations: Vec<Dated>,
+    seen: &'a Grid<Option<Content>>,
+    claim: Test,
+}
+
+impl Attempt<'_> {
+    fn prove(&self, mut totals: Vec<Total>) -> Result<Option<Vec<Premise>>, sat::Error> {
+        // What the totals say of the pool depends on which of them are used, so they are chosen first.
+        if !totals.is_empty() && !self.follows(&totals)? {
+            return Ok(None);
+        }
+        for number in (0..totals.len()).rev() {
+            let fewer = [&totals[..number], &totals[number + 1..]].concat();
+            if self.follows(&fewer)? {
+                totals = fewer;
+            }
+        }
+        let premises = self.observations.iter().map(|&dated @ (observation, _)| (dated, Clue::from(observation)));
+        let Some(mut core) = minimal(self.seen, &self.clues_of(&totals), premises, self.claim)? else {
+            return Ok(None);
+        };
+        core.sort_by_key(|&(_, step)| step);
+        let observed = core.into_iter().map(|(observation, step)| Premise::Observed { step, observation });
+        let totals = totals.into_iter().map(|Total { kind, total, seen }| Premise::Total { kind, total, seen });
+        Ok(Some(observed.chain(totals).collect()))
+    }
+
+    /// Whether the claim follows from `totals` and all the observations.
+    fn follows(&self, totals: &[Total]) -> Result<bool, sat::Error> {
+        let mut encoding = Encoding::new(KnowledgeBase::new(), self.seen.width(), self.seen.height());
+        let is_sight = |observation: &Observation| matches!(observation, Observation::Saw(..));
+        let observations = self.observations.iter().map(|&(observation, _)| observation);
+        for observation in observations.sorted_by_key(|observation| !is_sight(observation)) {
+            encoding.state(Lit::TRUE, &Clue::from(observation));
+        }
+        for clue in self.clues_of(totals) {
+            encoding.state(Lit::TRUE, &clue);
+        }
+        let claim = encoding.test(self.claim);
+        Ok(encoding.kb.solve(&[!claim])?.is_none())
+    }
+
+    /// The unseen cells that neither an observation nor the claim tests are counted as one pool.
+    fn clues_of(&self, totals: &[Total]) -> Vec<Clue> {
+        let mut tested = Vec::new();
+        // In the order of the walk, cells that share clues stay close together in the count.
+        for &(observation, _) in self.observations.iter().sorted_by_key(|&&(_, step)| step) {
+            tested.extend(Clue::from(observation).cells());
+        }
+        let (claimed, _) = self.claim;
+        let is_unseen = |&cell: &Cell| self.seen.get(cell) == Some(&None);
+        let cells = tested.into_iter().chain([claimed]).filter(is_unseen).unique().collect_vec();
+        let left = totals.iter().map(|total| (total.kind, total.total - total.seen)).collect_vec();
+        pooled(&left, &cells, self.seen.cells().filter(is_unseen).count() - cells.len())
+    }
+}
+
+/// Those of `premises` that entail `claim` beside what is `given`, and of which none can be dropped.
+/// Each is encoded under its own switch, with nothing deduced.
+pub(super) fn minimal<P, T>(
     size: &Grid<T>,
-    premises: impl Iterator<Item = (Premise, Clue)>,
-    claim: (Cell, Contents),
-) -> Result<Option<Vec<Premise>>, sat::Error> {
+    given: &[Clue],
+    premises: impl IntoIterator<Item = (P, Clue)>,
+    claim: Test,
+) -> Result<Option<Vec<P>>, sat::Error> {
     let mut encoding = Encoding::new(KnowledgeBase::new(), size.width(), size.height());
-    let mut state = |(premise, clue): (Premise, Clue)| {
+    for clue in given {
+        encoding.state(Lit::TRUE, clue);
+    }
+    let state = |(premise, clue): (P, Clue)| {
         let switch = encoding.kb.fresh();
         encoding.state(switch, &clue);
         (switch, premise)
     };
-    let (switches, premises): (Vec<Lit>, Vec<Premise>) = premises.map(&mut state).unzip();
+    let (switches, premises): (Vec<Lit>, Vec<P>) = premises.into_iter().map(state).unzip();
     let claim = encoding.test(claim);
     let Some(core) = encoding.kb.explain(&switches, claim)? else { return Ok(None) };
-    let kept = switches.iter().zip(premises).filter(|(switch, _)| core.contains(switch)).map(|(_, premise)| premise);
-    let step = |premise: &Premise| match premise {
-        Premise::Observed { step, .. } => *step,
-        Premise::Total { .. } => usize::MAX,
-    };
-    Ok(Some(kept.sorted_by_key(step).collect()))
+    let kept = switches.iter().zip(premises).filter(|(switch, _)| core.contains(switch));
+    Ok(Some(kept.map(|(_, premise)| premise).collect()))
 }

@@ -1,95 +1,166 @@
-//! The map-wide numbers of guards and civilians, and the test of when they can decide anything.
+//! The map-wide totals, and the count that tells whether some cells can meet them.
 //!
-//! Cells that no clue has reached are interchangeable, so they need no propositions: they are a
-//! *pool* that takes in whoever is not placed elsewhere. The totals then say three things of the
-//! other cells: not too many guards, not too many civilians, and enough people that the rest
-//! fit in the pool.
+//! Each undetermined cell holds one of four *kinds*: a guard, a civilian, a promised item that is
+//! still missing, or anything else. The totals give each kind a quota. If each cell may hold some
+//! of the kinds, then by Hall's marriage theorem all quotas can be met unless, for some set of
+//! kinds, more cells are confined to that set than its quotas add up to.
+
+use std::{
+    array,
+    iter::Sum,
+    ops::{Add, Mul, Sub},
+};
 
 use super::clue::Clue;
-use crate::{grid::Cell, hitman::Contents};
+use crate::{
+    grid::Cell,
+    hitman::{Content, Contents},
+};
 
-/// Numbers of people.
+/// What the referee says of the whole map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Totals {
     /// The number of guards.
     pub guards: usize,
     /// The number of civilians.
     pub civilians: usize,
+    /// Whether it promises one target, one suit and one wire.
+    pub one_of_each: bool,
 }
 
-/// The cells of one group that shares no clue with any other.
-pub struct Component {
-    pub cells: Vec<Cell>,
-    /// Whether a new clue is about one of them.
-    pub changed: bool,
-}
+/// The number of cells that hold each content, by [`Content::index`].
+pub type Census = [usize; Content::COUNT];
 
-/// How many cells are surely guards, surely civilians, and surely people.
-#[derive(Clone, Copy, Default)]
-pub struct Tally {
-    guards: usize,
-    civilians: usize,
-    people: usize,
-}
-
-impl Tally {
-    /// Counts a cell under each heading that one of its `blocks` is sure to fall under.
-    pub fn add(mut self, blocks: impl Iterator<Item = Contents>) -> Self {
-        let (mut guard, mut civilian, mut person) = (false, false, false);
-        for block in blocks {
-            guard |= block.implies(Contents::GUARD);
-            civilian |= block.implies(Contents::CIVILIAN);
-            person |= block.implies(Contents::PERSON);
-        }
-        self.guards += usize::from(guard);
-        self.civilians += usize::from(civilian);
-        self.people += usize::from(person);
-        self
-    }
-
-    pub fn max(self, other: Self) -> Self {
-        Self {
-            guards: self.guards.max(other.guards),
-            civilians: self.civilians.max(other.civilians),
-            people: self.people.max(other.people),
-        }
-    }
+/// The number of cells of `census` that hold one of `contents`.
+pub fn counted_in(census: &Census, contents: Contents) -> usize {
+    contents.iter().map(|content| census[content.index()]).sum()
 }
 
 impl Totals {
-    /// Those who are not yet `placed`, or `None` if too many are.
-    pub(super) fn less(self, placed: Tally) -> Option<Self> {
-        Some(Self {
-            guards: self.guards.checked_sub(placed.guards)?,
-            civilians: self.civilians.checked_sub(placed.civilians)?,
-        })
+    /// Each set of contents whose number is given, with that number.
+    pub(super) fn each(self) -> impl Iterator<Item = (Contents, usize)> {
+        let items = Content::ITEMS.into_iter().filter(move |_| self.one_of_each).map(|item| (item.alone(), 1));
+        [(Contents::GUARD, self.guards), (Contents::CIVILIAN, self.civilians)].into_iter().chain(items)
+    }
+}
+
+/// What `totals` say of `cells`, beside a pool of `pool` other cells that may hold anything: there
+/// are not too many of any one, and enough of them all that the rest fit in the pool.
+pub fn pooled(totals: &[(Contents, usize)], cells: &[Cell], pool: usize) -> Vec<Clue> {
+    let counting = |count, contents| Clue::counting(count, contents, cells.iter().copied());
+    let mut clues = Vec::new();
+    let mut any = Contents::NONE;
+    let mut sum = 0;
+    for &(contents, total) in totals {
+        clues.push(Clue { min: 0, ..counting(total, contents) });
+        any = any | contents;
+        sum += total;
+    }
+    clues.push(Clue { max: cells.len() as isize, ..counting(sum.saturating_sub(pool), any) });
+    clues
+}
+
+const KINDS: usize = 4;
+
+/// A set of kinds, as a bit mask.
+pub type KindSet = usize;
+
+/// For each set of kinds, the number of cells that are confined to it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Tally([i32; 1 << KINDS]);
+
+impl Add for Tally {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(array::from_fn(|set| self.0[set] + other.0[set]))
+    }
+}
+
+impl Sub for Tally {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(array::from_fn(|set| self.0[set] - other.0[set]))
+    }
+}
+
+impl Mul<usize> for Tally {
+    type Output = Self;
+
+    fn mul(self, times: usize) -> Self {
+        Self(self.0.map(|cells| cells * times as i32))
+    }
+}
+
+impl Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), Add::add)
+    }
+}
+
+/// What the totals leave for the undetermined cells.
+pub struct Quotas {
+    /// The contents of each kind. No clue tells the missing items apart, so they are one kind.
+    pub kinds: [Contents; KINDS],
+    /// For each set of kinds, the sum of its quotas.
+    room: Tally,
+    /// The tally of one cell, by the set of kinds that it may hold.
+    one_cell: [Tally; 1 << KINDS],
+}
+
+impl Quotas {
+    /// For `cells` undetermined cells, beside those of `census`. `None` if the totals cannot be met.
+    pub fn new(totals: Totals, census: &Census, cells: usize) -> Option<Self> {
+        let mut kinds = [Contents::NONE, Contents::NONE, Contents::NONE, Contents::ANY];
+        let mut quotas = [0, 0, 0, cells];
+        for (number, (contents, total)) in totals.each().enumerate() {
+            let kind = number.min(2);
+            let left = total.checked_sub(counted_in(census, contents))?;
+            if left > 0 {
+                kinds[kind] = kinds[kind] | contents;
+            }
+            quotas[kind] += left;
+            kinds[3] = kinds[3] & !contents;
+            quotas[3] = quotas[3].checked_sub(left)?;
+        }
+        let room = array::from_fn(|set| members(set).map(|kind| quotas[kind] as i32).sum());
+        let one_cell = array::from_fn(|held| Tally(array::from_fn(|set| i32::from(held & !set == 0))));
+        Some(Self { kinds, room: Tally(room), one_cell })
     }
 
-    /// The three clues about `cells`, beside a pool of `pool` others.
-    pub(super) fn clues(self, cells: &[Cell], pool: usize) -> [Clue; 3] {
-        let counting = |count, contents| Clue::counting(count, contents, cells.iter().copied());
-        let people = counting((self.guards + self.civilians).saturating_sub(pool), Contents::PERSON);
-        [
-            Clue { min: 0, ..counting(self.guards, Contents::GUARD) },
-            Clue { min: 0, ..counting(self.civilians, Contents::CIVILIAN) },
-            Clue { max: cells.len() as isize, ..people },
-        ]
+    /// The contents of the kinds in `set`.
+    pub fn contents(&self, set: KindSet) -> Contents {
+        members(set).fold(Contents::NONE, |contents, kind| contents | self.kinds[kind])
     }
 
-    /// Whether the totals are sure to rule out nothing that the other clues allow.
-    ///
-    /// `world` counts one world that fits those clues. Anything else that they allow can be had
-    /// by changing that world in one component, which moves the counts by `swing` at most, and
-    /// then choosing one cell's content. If the totals can still be met, they decide nothing.
-    /// `open` is the union of the contents that some cell may or may not hold.
-    pub(super) fn are_slack(self, world: Tally, swing: Tally, open: Contents, pool: usize) -> bool {
-        let people = self.guards + self.civilians;
-        let has_room = |kind: Contents, most: usize, total: usize| !open.allows(kind) || most < total;
-        has_room(Contents::GUARD, world.guards + swing.guards, self.guards)
-            && has_room(Contents::CIVILIAN, world.civilians + swing.civilians, self.civilians)
-            && has_room(Contents::PERSON, world.people + swing.people, people)
-            && world.people + pool > people + swing.people
-            && world.guards <= self.guards
-            && world.civilians <= self.civilians
+    /// The contents of which some are still to be found.
+    pub fn available(&self) -> Contents {
+        self.contents((1 << KINDS) - 1)
     }
+
+    /// The tally of one cell that holds one of `contents`.
+    pub fn tally(&self, contents: Contents) -> Tally {
+        self.one_cell[(0..KINDS).map(|kind| usize::from(contents.allows(self.kinds[kind])) << kind).sum::<usize>()]
+    }
+
+    /// How far the undetermined cells, with this tally, are from meeting the totals: 0 if they can.
+    pub fn excess(&self, tally: Tally) -> i32 {
+        (tally - self.room).0.into_iter().map(|over| over.max(0)).sum()
+    }
+
+    /// The set of kinds that `tally` overfills most, if it overfills any.
+    pub fn most_overfilled(&self, tally: Tally) -> Option<KindSet> {
+        let Tally(over) = tally - self.room;
+        (0..over.len()).rev().filter(|&set| over[set] > 0).max_by_key(|&set| over[set])
+    }
+
+    /// How many cells may be confined to `set`, beside those of `others`.
+    pub fn room_in(&self, set: KindSet, others: Tally) -> isize {
+        (self.room - others).0[set] as isize
+    }
+}
+
+fn members(set: KindSet) -> impl Iterator<Item = usize> {
+    (0..KINDS).filter(move |kind| set >> kind & 1 == 1)
 }

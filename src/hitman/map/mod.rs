@@ -58,6 +58,11 @@ impl Map {
     pub fn count(&self, contents: Contents) -> usize {
         self.0.values().iter().filter(|content| content.is(contents)).count()
     }
+
+    /// Whether it keeps the course's promise of one target, one suit and one wire.
+    pub fn has_one_of_each(&self) -> bool {
+        Content::ITEMS.into_iter().all(|item| self.count(item.alone()) == 1)
+    }
 }
 
 pub(super) fn check_size(width: usize, height: usize) -> Result<(), InputError> {

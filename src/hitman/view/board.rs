@@ -18,9 +18,11 @@ pub struct Board {
     exits: Grid<[bool; 4]>,
 }
 
-/// What the marks of [`Board::known`] mean.
-pub const LEGEND: &str = "G guard, C civilian, T target, S suit, W wire, ███ wall\n\
-    * deduced before any look, ~ presumed because there is one of each item, ? guessed";
+/// What the marks of [`Board::known`] mean, in a game with or without `presumed` cells.
+pub fn legend(presumed: bool) -> String {
+    let presumed = if presumed { "~ presumed because there is one of each item, " } else { "" };
+    format!("G guard, C civilian, T target, S suit, W wire, ███ wall\n* deduced before any look, {presumed}? guessed")
+}
 
 fn glyph(content: Content) -> (String, Style) {
     match content {

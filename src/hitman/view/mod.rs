@@ -43,6 +43,7 @@ fn exploration(map: &Map, phase: &Exploration) -> String {
     let board = Board::known(&known)
         .with_guesses(&phase.guesses, &phase.presumed)
         .with_route(phase.steps.iter().map(|step| step.pose));
+    let presumed = phase.presumed.len();
     let by = |source| known.sources.values().iter().filter(|&&known| known == Some(source)).count();
     let deduced_about = |contents: Contents| {
         let news = phase.steps.iter().flat_map(|step| &step.deduced);
@@ -50,7 +51,7 @@ fn exploration(map: &Map, phase: &Exploration) -> String {
     };
     format!(
         "\n{HEADING}Phase 1: score {}{HEADING:#} ({} of {} cells right, {} penalties in {})\n\n{board}\n{}\n\
-         Cells: {} seen, {} deduced, {} presumed, {} guessed.\n\
+         Cells: {} seen, {} deduced, {}{} guessed.\n\
          Before any look he had located {} and ruled people out of {}.\n\
          SAT: {} variables, {} clauses, {}.\n",
         phase.score,
@@ -58,11 +59,11 @@ fn exploration(map: &Map, phase: &Exploration) -> String {
         map.grid().area(),
         phase.penalties,
         counted(phase.actions.len(), "action", "actions"),
-        board::LEGEND,
+        board::legend(presumed > 0),
         by(Source::Seen),
         by(Source::Deduced),
-        phase.presumed.len(),
-        phase.guesses.len() - phase.presumed.len(),
+        if presumed > 0 { format!("{presumed} presumed, ") } else { String::new() },
+        phase.guesses.len() - presumed,
         counted(deduced_about(Contents::PERSON), "person", "people"),
         counted(deduced_about(!Contents::PERSON), "cell", "cells"),
         phase.sat.variables,

@@ -14,6 +14,7 @@
    * @property {Cell} [emptied]
    * @property {[Cell, string, number | null][]} [learnt]
    * @property {[Cell, number][]} [odds]
+   * @property {number} [elsewhere]
    */
   /**
    * @type {{rows: string[][], frames: Frame[], missionFrom: number, results: string[],
@@ -128,18 +129,22 @@
   const drawKnowledge = (step) => {
     /** @type {[string, number | null][]} each cell's token and, if that was deduced, its proof */
     const cells = [];
-    const odds = new Uint8Array(width * height);
+    /** @type {number[]} */
+    const ownOdds = [];
+    let elsewhere = 0;
     for (const frame of frames.slice(0, step + 1)) {
       frame.learnt?.forEach(([cell, token, proof]) => (cells[index(cell)] = [token, proof]));
-      frame.odds?.forEach(([cell, percent]) => (odds[index(cell)] = percent));
+      frame.odds?.forEach(([cell, percent]) => (ownOdds[index(cell)] = percent));
+      elsewhere = frame.elsewhere ?? elsewhere;
     }
+    const odds = (/** @type {Cell} */ cell) => ownOdds[index(cell)] ?? elsewhere;
     const pen = drawMap(known, step, (pen, cell, unit) => {
       const [token, proof] = cells[index(cell)] ?? ["?", null];
       if (token === "?" || token === "-") fog(pen);
       else tile(pen, "panel");
       if (token === "-") label(pen, "–", "purple", 0.6);
       thing(pen, token);
-      if (token === "?" && odds[index(cell)]) heat(pen, odds[index(cell)], unit > 40);
+      if (token === "?" && odds(cell)) heat(pen, odds(cell), unit > 40);
       if (proof !== null) deduced(pen);
     });
     if (!selected) return el("div.card.note", "Click a cell with a marked corner to see why he knows it.");
@@ -148,7 +153,7 @@
     const heading = el("h2", `(${selected})`);
     at(pen, selected, () => box(pen, "ink", 0.03));
     if (proof === null) {
-      const unknown = `It is undetermined. The odds of a guard are about ${odds[index(selected)]}%.`;
+      const unknown = `It is undetermined. The odds of a guard are about ${odds(selected)}%.`;
       return el("div.card", heading, el("p", token === "?" ? unknown : "He has seen it."));
     }
     const grounds = proofs[proof][1].map((premise) => premises[premise]);
@@ -166,6 +171,7 @@
     });
     heading.append(` is ${proofs[proof][0]}, because`);
     const card = el("div.card", heading, el("ol", ...grounds.map(([text]) => el("li", text))));
+    card.append(el("p.note", "This builds on what he knew before. Click those cells for their own reasons."));
     card.id = "proof";
     return card;
   };

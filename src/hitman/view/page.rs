@@ -1,15 +1,17 @@
-//! A record as a replay page. The game is played over again, for the odds and the proofs.
+//! A record as a replay page. The walk is gone through again, for the odds and the reasons.
 
 use indexmap::IndexSet;
 use itertools::Itertools;
-use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
-use super::{sentence, tell};
+use super::{proof::ground_sentence, tell};
 use crate::{
     grid::{Cell, Grid, Pose},
     hitman::{
-        Content, Contents, Error, Exploration, Explorer, Map, Mission, Observation, Phase, Premise, Record, Referee,
+        Chances, Content, Contents, Error, Exploration, Knowledge, Map, Mission, Observation, Phase, Record, Referee,
+        Totals,
+        knowledge::{Ground, Retrospect},
         rules::{self, HEARING_RANGE},
     },
     viewer,
@@ -25,13 +27,17 @@ struct Data {
     mission_from: usize,
     results: Vec<String>,
     /// Each claim, with the numbers of its premises.
-    proofs: Vec<(String, Vec<usize>)>,
+    #[serde(serialize_with = "as_list")]
+    proofs: IndexSet<(String, Vec<usize>), FxBuildHasher>,
     /// Each premise's sentence, its cell, and how far around that it reaches.
     #[serde(serialize_with = "as_list")]
-    premises: IndexSet<(String, Option<Cell>, i32)>,
+    premises: IndexSet<(String, Option<Cell>, i32), FxBuildHasher>,
 }
 
-fn as_list<S: serde::Serializer>(set: &IndexSet<impl Serialize>, serializer: S) -> Result<S::Ok, S::Error> {
+fn as_list<S: serde::Serializer>(
+    set: &IndexSet<impl Serialize, FxBuildHasher>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(set)
 }
 
@@ -55,6 +61,9 @@ struct Frame {
     /// The odds of a guard, in percent.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     odds: Vec<(Cell, u8)>,
+    /// The same for all the cells that have had no odds of their own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    elsewhere: Option<u8>,
 }
 
 /// What the page shows for a cell: its token, or else the narrowest class that it is known to be in.
@@ -84,38 +93,36 @@ fn frame(referee: &Referee, text: String, views_changed: bool) -> Frame {
 
 impl Data {
     fn add_exploration(&mut self, map: &Map, phase: &Exploration) -> Result<(), Error> {
-        let mut shown_odds = map.grid().map(|_| 0_u8);
-        let mut determined = map.grid().map(|_| false);
-        let mut claims = Vec::new();
-        let explorer = phase.replay(map, |referee, explorer| {
-            let (steps, number) = (explorer.steps(), explorer.steps().len() - 1);
-            let mut frame = frame(referee, tell(steps, number), number == 0);
-            let first_seen = steps[number].saw.iter().filter(|saw| !determined[saw.0]);
-            frame.learnt = first_seen.map(|&(cell, content)| (cell, content.token(), None)).collect();
-            for news in steps[number].deduced.iter().filter(|news| sign(news.before) != sign(news.after)) {
-                if let Some((sign, claim)) = sign(news.after) {
-                    frame.learnt.push((news.cell, sign, Some(claims.len())));
-                    claims.push((news.cell, claim, number));
-                }
+        let totals = Totals {
+            guards: map.count(Contents::GUARD),
+            civilians: map.count(Contents::CIVILIAN),
+            one_of_each: phase.one_of_each,
+        };
+        let mut retrospect = Retrospect::new(map.grid().width(), map.grid().height(), totals, phase.evidence);
+        let mut referee = Referee::new(map, Phase::Exploration);
+        let mut shown_odds = map.grid().map(|_| None);
+        for (number, step) in phase.steps.iter().enumerate() {
+            if let Some(action) = step.action {
+                referee.act(action)?;
             }
-            frame
-                .learnt
-                .iter()
-                .for_each(|&(cell, ..)| determined[cell] = explorer.knowledge().possible()[cell].single().is_some());
-            frame.odds = changed_odds(explorer, &mut shown_odds);
+            let mut frame = frame(&referee, tell(&phase.steps, number), number == 0);
+            let before = retrospect.knowledge();
+            let revision = before.revision();
+            let first_seen = step.saw.iter().filter(|&&(cell, _)| before.possible()[cell].single().is_none());
+            frame.learnt = first_seen.map(|&(cell, content)| (cell, content.token(), None)).collect();
+
+            let shown = step.deduced.iter().filter(|news| sign(news.before) != sign(news.after));
+            let claims = shown.filter_map(|news| sign(news.after).map(|(_, claim)| (news.cell, claim))).collect_vec();
+            for reason in retrospect.advance(step, &claims)? {
+                let proof = self.add_proof(reason.claim, &reason.grounds);
+                let (sign, _) = sign(reason.claim).expect("each claim was made for its sign");
+                frame.learnt.extend(reason.cells.into_iter().map(|cell| (cell, sign, Some(proof))));
+            }
+            if retrospect.knowledge().revision() != revision {
+                frame.add_odds(retrospect.knowledge(), &mut shown_odds);
+            }
             self.frames.push(frame);
-            Ok(())
-        })?;
-        // The proofs take nearly all the time, and none depends on another.
-        let testimony = explorer.knowledge().testimony();
-        let proofs: Result<Vec<_>, _> = claims
-            .par_iter()
-            .with_max_len(1)
-            .map(|&(cell, claim, step)| testimony.prove(cell, claim, step, false))
-            .collect();
-        proofs?.into_iter().zip(claims).for_each(|(proof, (_, claim, _))| {
-            self.add_proof(claim, &proof.map(|proof| proof.premises).unwrap_or_default())
-        });
+        }
         let cells = map.grid().area();
         self.results.push(format!(
             "Phase 1: score {}, with {} of {cells} cells right and {} penalties.",
@@ -124,16 +131,20 @@ impl Data {
         Ok(())
     }
 
-    fn add_proof(&mut self, claim: Contents, premises: &[Premise]) {
-        let mut number = |premise: &Premise| {
-            let (place, reach) = match *premise {
-                Premise::Observed { observation: Observation::Heard(cell, _), .. } => (Some(cell), HEARING_RANGE),
-                Premise::Observed { observation, .. } => (Some(observation.place()), 0),
-                Premise::Total { .. } => (None, 0),
+    /// Returns the proof's number.
+    fn add_proof(&mut self, claim: Contents, grounds: &[Ground]) -> usize {
+        let number = |ground: &Ground| {
+            let (place, reach) = match *ground {
+                Ground::Observed { observation: Observation::Heard(cell, _), .. } => (Some(cell), HEARING_RANGE),
+                Ground::Observed { observation, .. } => (Some(observation.place()), 0),
+                Ground::Known(cell, _) => (cell, 0),
+                Ground::Total { .. } => (None, 0),
             };
-            self.premises.insert_full((sentence(premise), place, reach)).0
+            let (number, _) = self.premises.insert_full((ground_sentence(ground), place, reach));
+            number
         };
-        self.proofs.push((claim.to_string(), premises.iter().map(&mut number).collect()));
+        let (proof, _) = self.proofs.insert_full((claim.to_string(), grounds.iter().map(number).collect()));
+        proof
     }
 
     fn add_mission(&mut self, map: &Map, phase: &Mission) -> Result<(), Error> {
@@ -160,14 +171,20 @@ impl Data {
     }
 }
 
-/// The cells whose odds of a guard have moved enough to show. Small drifts would swell the page.
-fn changed_odds(explorer: &Explorer, shown: &mut Grid<u8>) -> Vec<(Cell, u8)> {
-    let (possible, odds) = (explorer.knowledge().possible(), explorer.knowledge().odds());
-    let open = possible.cells().filter(|&cell| sign(possible[cell]).is_none());
-    let now = open.map(|cell| (cell, (100.0 * odds.at(cell).of(Contents::GUARD)).round() as u8));
-    let changed = now.filter(|&(cell, percent)| percent.abs_diff(shown[cell]) >= 3).collect_vec();
-    changed.iter().for_each(|&(cell, percent)| shown[cell] = percent);
-    changed
+impl Frame {
+    /// Adds the odds of a guard that have moved enough to show. Small drifts would swell the page.
+    fn add_odds(&mut self, knowledge: &Knowledge, shown: &mut Grid<Option<u8>>) {
+        let odds = knowledge.odds();
+        let percent = |chances: &Chances| (100.0 * chances.of(Contents::GUARD)).round() as u8;
+        self.elsewhere = Some(percent(odds.of_pool()));
+        for (cell, chances) in odds.of_frontier().filter(|&(cell, _)| sign(knowledge.possible()[cell]).is_none()) {
+            let now = percent(chances);
+            if shown[cell].is_none_or(|before| now.abs_diff(before) >= 3) {
+                shown[cell] = Some(now);
+                self.odds.push((cell, now));
+            }
+        }
+    }
 }
 
 /// The replay page of a game, as one self-contained HTML file.

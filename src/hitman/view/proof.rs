@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::{Board, trace::people_heard};
 use crate::{
-    hitman::{Contents, Explanation, Observation, Premise, Proof},
+    grid::Cell,
+    hitman::{Contents, Explanation, Observation, Premise, Proof, knowledge::Ground},
     text::counted,
 };
 
@@ -26,13 +27,44 @@ pub fn sentence(premise: &Premise) -> String {
             }
         },
         Premise::Total { kind, total, seen } => {
-            let held = match kind {
-                Contents::GUARD => format!("the map holds {}", counted(total, "guard", "guards")),
-                Contents::CIVILIAN => format!("the map holds {}", counted(total, "civilian", "civilians")),
-                item => format!("the course promises that just one cell is {item}"),
-            };
-            format!("{held} and he had seen {seen}, which leaves {} for the cells that he had not seen", total - seen)
+            let (held, left) = (total_of(kind, total), total - seen);
+            format!("{held} and he had seen {seen}, which leaves {left} for the cells that he had not seen")
         }
+    }
+}
+
+fn total_of(kind: Contents, total: usize) -> String {
+    match kind {
+        Contents::GUARD => format!("the map holds {}", counted(total, "guard", "guards")),
+        Contents::CIVILIAN => format!("the map holds {}", counted(total, "civilian", "civilians")),
+        item => format!("the referee promises that just one cell is {item}"),
+    }
+}
+
+/// One ground of a reason as a sentence.
+pub(super) fn ground_sentence(ground: &Ground) -> String {
+    match *ground {
+        Ground::Observed { step, observation, ref left } => {
+            let observed = sentence(&Premise::Observed { step, observation });
+            let count = if left.min == left.max { left.min.to_string() } else { format!("{} or more", left.min) };
+            match observation {
+                Observation::Heard(..) => format!("{observed}, which leaves {count} for {}", left.cells().join(" ")),
+                Observation::Watched(..) => {
+                    let tests = |case: &[(Cell, Contents)]| {
+                        case.iter().map(|(cell, contents)| format!("{cell} is {contents}")).join(" and ")
+                    };
+                    let cases = left.cases.iter().map(|case| tests(case)).join("; ");
+                    format!("{observed}, which leaves {count} of these to be true: {cases}")
+                }
+                Observation::Started | Observation::Saw(..) => observed,
+            }
+        }
+        Ground::Total { kind, total, found } => {
+            let (held, left) = (total_of(kind, total), total.saturating_sub(found));
+            format!("{held} and he had found {found}, which leaves {left} for the undetermined cells")
+        }
+        Ground::Known(Some(cell), contents) => format!("he already knew that {cell} is {contents}"),
+        Ground::Known(None, contents) => format!("he already knew that it is {contents}"),
     }
 }
 
@@ -41,7 +73,7 @@ fn reasons(proof: &Proof) -> String {
 }
 
 /// What is known of a cell and why; and if it is undetermined, its odds and two maps that both fit.
-pub fn explanation(Explanation { step, proof, presumption, odds, worlds }: &Explanation) -> String {
+pub fn explanation(Explanation { step, proof, odds, worlds }: &Explanation) -> String {
     let cell = proof.cell;
     let mut text = match proof.claim {
         Contents::ANY => format!("After step {step}, nothing is known of {cell}.\n"),
@@ -49,9 +81,6 @@ pub fn explanation(Explanation { step, proof, presumption, odds, worlds }: &Expl
     };
     if proof.premises.len() > 1 {
         text += "Without any one of these, it would not follow.\n";
-    }
-    if let Some(proof) = presumption {
-        text += &format!("\nHe presumes that it is {}, because\n{}", proof.claim, reasons(proof));
     }
     if !odds.is_empty() {
         text += "\nIt is undetermined. The estimated odds are\n";
