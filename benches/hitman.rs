@@ -1,13 +1,16 @@
 //! Hitman's costs by map size, and what each source of knowledge saves. Nothing was tuned on these seeds.
 //!
-//! It also draws `target/tmp/hitman-time.svg`.
+//! It also draws `target/tmp/hitman-time.svg`. The argument `size`, `knowledge`, `unchecked` or `page` picks one table.
 
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
-use ludologic::hitman::{
-    self, DEFAULT_MAX_STATES, Evidence, Exploration, Explorer, Goal, Layout, Map, Options, Phase, Recipe, Referee,
-    Strategy,
+use ludologic::{
+    grid::Cell,
+    hitman::{
+        self, Content, Contents, DEFAULT_MAX_STATES, Evidence, Exploration, Explorer, Goal, Layout, Map, Options,
+        Phase, Recipe, Record, Referee, Strategy, view,
+    },
 };
 use rayon::prelude::*;
 
@@ -121,7 +124,83 @@ fn by_knowledge() {
     }
 }
 
-fn main() {
+/// The processor time of `work` in seconds, which other programs on the machine hardly change.
+fn processor_time<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    unsafe extern "C" {
+        safe fn clock() -> std::ffi::c_long;
+    }
+    let ticks_a_second = if cfg!(windows) { 1e3 } else { 1e6 };
+    let started = clock();
+    let result = work();
+    (result, (clock() - started) as f64 / ticks_a_second)
+}
+
+/// A map of `generate --unchecked`. In every other one, walls close off a rectangle around the start.
+fn unchecked_map(side: usize, seed: u64) -> Map {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let (walls, guards, civilians) = (0.1 + 0.3 * rng.f64(), 0.01 + 0.09 * rng.f64(), 0.01 + 0.14 * rng.f64());
+    let layout = if seed.is_multiple_of(3) { Layout::Rooms } else { Layout::Scattered };
+    let recipe = Recipe { rows: side, columns: side, walls, guards, civilians, layout, fair: false };
+    let mut grid = recipe.generate(seed).unwrap().grid().clone();
+    if seed.is_multiple_of(2) {
+        let corner = Cell::new(rng.i32(1..=side as i32), rng.i32(1..side as i32));
+        for cell in grid.cells().filter(|cell| (cell.x - corner.x).max(cell.y - corner.y) == 0) {
+            if !grid[cell].is(Contents::ITEM) {
+                grid[cell] = Content::Wall;
+            }
+        }
+    }
+    Map::new(grid).unwrap()
+}
+
+/// Phase 1 on 200 unchecked maps, as a multiple of its mean time on ordinary maps of the same size.
+fn unchecked() {
+    println!("\n| Map | Mean of 8 ordinary | Unchecked | With unreachable cells | Median multiple | Worst multiple |");
+    println!("|---|---|---|---|---|---|");
+    let phase1 = |map: Map| processor_time(|| hitman::explore(&map, Options::default()).unwrap());
+    for side in [10, 15, 20, 25, 30] {
+        let seeds = FIRST_SEED + 1000 * side as u64..;
+        let recipe = Recipe { rows: side, columns: side, ..Recipe::default() };
+        let ordinary = seeds.clone().take(8).map(|seed| phase1(recipe.generate(seed).unwrap()));
+        let usual = ordinary.map(|(_, seconds)| seconds).sum::<f64>() / 8.0;
+        let games = seeds.take(40).map(|seed| phase1(unchecked_map(side, seed))).collect_vec();
+        let sealed = games.iter().filter(|(game, _)| !game.guesses.is_empty()).count();
+        let multiples = games.iter().map(|(_, seconds)| seconds / usual).sorted_by(f64::total_cmp).collect_vec();
+        let (median, worst) = (multiples[games.len() / 2], multiples[games.len() - 1]);
+        println!("| {side}x{side} | {usual:.2} s | {} | {sealed} | {median:.2} | {worst:.2} |", games.len());
+    }
+}
+
+/// What the page adds to phase 1.
+fn page() {
+    println!("\n| Map | Maps | Phase 1 | The page | Its size |\n|---|---|---|---|---|");
+    for (side, maps) in [(6, 40), (12, 10), (30, 3), (100, 1)] {
+        let (mut playing, mut drawing, mut bytes) = (0.0, 0.0, 0);
+        for seed in (FIRST_SEED..).take(maps) {
+            let mut record =
+                Record::new("", Recipe { rows: side, columns: side, ..Recipe::default() }.generate(seed).unwrap());
+            let (exploration, seconds) = processor_time(|| hitman::explore(&record.map, Options::default()).unwrap());
+            record.phase1 = Some(exploration);
+            playing += seconds;
+            let (page, seconds) = processor_time(|| view::page(&record).unwrap());
+            drawing += seconds;
+            bytes += page.len();
+        }
+        let [playing, drawing] = [playing, drawing].map(|seconds| Duration::from_secs_f64(seconds / maps as f64));
+        println!("| {side}x{side} | {maps} | {playing:.1?} | {drawing:.1?} | {} KB |", bytes / maps / 1000);
+    }
+}
+
+fn size() {
     std::fs::write(concat!(env!("CARGO_TARGET_TMPDIR"), "/hitman-time.svg"), plot(&by_size())).unwrap();
-    by_knowledge();
+}
+
+fn main() {
+    let picked = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    for (name, table) in [("size", size as fn()), ("knowledge", by_knowledge), ("unchecked", unchecked), ("page", page)]
+    {
+        if picked.as_ref().is_none_or(|picked| picked == name) {
+            table();
+        }
+    }
 }

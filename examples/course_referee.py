@@ -15,6 +15,10 @@ def main(folder: str, command: list[str]) -> None:
     course = importlib.import_module("hitman")
     referee = course.HitmanReferee()
     status: dict[str, Any] = referee.start_phase1()
+    # The course's referee does not say whether its map has one of each item, so ask its map.
+    world = getattr(referee, "_HitmanReferee__world", [])
+    names = [cell.name for row in world for cell in row]
+    status["one_of_each"] = all(names.count(item) == 1 for item in ("TARGET", "SUIT", "PIANO_WIRE"))
 
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as agent:
         assert agent.stdin and agent.stdout

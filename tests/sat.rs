@@ -110,6 +110,18 @@ fn a_finite_variable_keeps_exactly_the_values_that_fit() {
 }
 
 #[test]
+fn finite_variables_share_no_proposition_whatever_its_name() {
+    let mut kb = KnowledgeBase::new();
+    let taken = kb.proposition("even");
+    let mut dice = [0, 1].map(|_| FiniteVar::new(0b111111));
+    let [first, second] = dice.each_mut().map(|die| die.within(&mut kb, 0b101010, || "even".into()));
+    let low = dice[0].within(&mut kb, 0b000111, || "even".into());
+    kb.exactly(4, [taken, !first, second, low]);
+    assert_eq!(dice.each_mut().map(|die| die.narrow(&mut kb)), [0b000101, 0b101010]);
+    assert!([taken, first, second, low].map(|lit| kb.name(lit).unwrap()).iter().all_unique());
+}
+
+#[test]
 fn a_thousand_forced_literals_take_two_solver_calls() {
     let mut kb = KnowledgeBase::new();
     let chain = (0..1000).map(|_| kb.fresh()).collect_vec();

@@ -35,7 +35,7 @@ pub use explore::{Answer, Evidence, Explorer, Goal, Options, Step, Strategy, kno
 pub use generate::{Layout, Recipe};
 pub use grade::{Grade, grade};
 pub use knowledge::{Chances, Deduction, Knowledge, Observation, Odds, Premise, Proof, Totals};
-pub use map::{MAX_SIDE, Map};
+pub use map::{MAX_SIDE, Map, Origin};
 pub use mission::{DEFAULT_MAX_STATES, Impossible, MissionPlan, MissionTask, PlanStep, advise, plan_mission};
 pub use protocol::run_agent;
 pub use record::{Exploration, Mission, RECORD_VERSION, Recollection, Record, Source, explore, walk};

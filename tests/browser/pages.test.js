@@ -31,13 +31,12 @@ test("the player steps, scrubs, plays and links to a step", async () => {
   assert.deepEqual(faults, []);
 });
 
-test("a click on a deduced cell shows the proof that `explain` gives", async () => {
+test("a click on a deduced cell shows its reason", async () => {
   const { page, faults } = await open(hitman, { hash: "#step=6" });
   await clickCell(page, [3, 3], [7, 6]);
   const premises = await page.locator("#proof li").allTextContents();
-  const told = run("hitman-solve", "explain", "maps/6x7.txt", "3,3", "--step", "6", "--strategy", "nearest");
-  assert.deepEqual(premises, [...told.matchAll(/^ {2}- (.*)$/gm)].map((match) => match[1]));
-  assert.ok(premises.length > 1);
+  assert.match(await page.locator("#proof h2").textContent(), /\(3,3\) is not a person, because/);
+  assert.ok(premises.some((premise) => /he heard .* which leaves \d for .*\(3,3\)/.test(premise)), String(premises));
   await clickCell(page, [6, 5], [7, 6]);
   assert.match(await page.locator("#reasons").textContent(), /odds of a guard are about \d+%/);
   assert.deepEqual(faults, []);

@@ -1,6 +1,6 @@
 //! `hitman-solve` as a user runs it.
 
-use ludologic::hitman::{Action, Map, Options, Phase, Referee, run_agent};
+use ludologic::hitman::{Action, Map, Options, Phase, Referee, Status, run_agent};
 
 use crate::{
     common::{Scratch, mutations, run},
@@ -78,6 +78,20 @@ fn the_agent_ends_with_its_input_and_refuses_a_referee_that_cheats() {
     agent(&format!("{FIRST_STATUS}\n{FIRST_STATUS}")).refuses(&["line 2", "facing east"]);
     agent(&FIRST_STATUS.replace("\"hear\":0", "\"hear\":1")).refuses(&["no map fits"]);
     agent(&FIRST_STATUS.replace("\"m\":1", "\"m\":4000000000")).refuses(&["250"]);
+}
+
+#[test]
+fn the_agent_relies_on_one_of_each_only_when_told() {
+    let map: Map = ". W T # S".parse().unwrap();
+    let guessed = |one_of_each| {
+        let options = Options { trust_promise: one_of_each == Some(true), ..Options::default() };
+        let actions = ludologic::hitman::explore(&map, options).unwrap().actions;
+        let line = |status| serde_json::to_string(&Status { one_of_each, ..status }).unwrap() + "\n";
+        let input: String = crate::statuses(&map, &actions).map(line).collect();
+        let replies = run(env!("CARGO_BIN_EXE_hitman-solve"), &["agent"], &input).succeeds();
+        serde_json::from_str::<serde_json::Value>(replies.lines().last().unwrap()).unwrap()["guessed"].to_string()
+    };
+    assert_eq!([Some(true), Some(false), None].map(guessed), ["[]", "[[4,0]]", "[[4,0]]"]);
 }
 
 #[test]

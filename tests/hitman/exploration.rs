@@ -31,47 +31,57 @@ fn nearest() -> Options {
 
 #[test]
 fn every_observable_cell_is_certain_and_every_certain_cell_is_right() {
-    for (seed, &strategy) in itertools::iproduct!(0..90, Strategy::value_variants()) {
+    for (seed, &strategy) in itertools::iproduct!(0..180, Strategy::value_variants()) {
         let mut rng = Rng::with_seed(seed);
         let (width, height, empty) = (rng.usize(1..8), rng.usize(1..8), rng.usize(0..40));
-        let map = wild_map(&mut rng, width, height, empty);
+        let recipe = hitman::Recipe { rows: height, columns: width, fair: false, ..hitman::Recipe::default() };
+        let promised = recipe.generate(seed).ok().filter(|_| seed % 2 == 0);
+        let map = promised.unwrap_or_else(|| wild_map(&mut rng, width, height, empty));
         let evidence = Evidence::value_variants()[seed as usize % 3];
-        let answer =
-            hitman::walk(&map, Options { strategy, evidence, trust_promise: false, ..Options::default() }, |_| true)
-                .unwrap()
-                .answer()
-                .unwrap();
+        let answer = hitman::walk(&map, Options { strategy, evidence, ..Options::default() }, |_| true)
+            .unwrap()
+            .answer()
+            .unwrap();
         for (cell, &visible) in observable(&map).iter() {
-            assert_eq!(answer.guessed.contains(&cell), !visible, "seed {seed}, {cell}:\n{map}");
-            assert!(!visible || answer.map[cell] == map.grid()[cell], "seed {seed}, {cell}:\n{map}");
+            let is_certain = !answer.guessed.contains(&cell);
+            assert!(is_certain || !visible, "seed {seed}, {cell}:\n{map}");
+            assert!(!is_certain || answer.map[cell] == map.grid()[cell], "seed {seed}, {cell}:\n{map}");
         }
+        assert!(!map.has_one_of_each() || Map::new(answer.map).unwrap().has_one_of_each(), "seed {seed}:\n{map}");
     }
 }
 
 #[test]
-fn the_promise_of_one_of_each_improves_guesses_until_sight_breaks_it() {
-    let guesses = |map: &str| hitman::explore(&map.parse().unwrap(), Options::default()).unwrap().guesses;
-    assert_eq!(guesses(". W T # S"), [(Cell::new(4, 0), Content::Suit)]);
-    assert_eq!(guesses("W W T # S"), [(Cell::new(4, 0), Content::Suit)]);
-    assert_eq!(guesses("S W W T"), []);
-    assert!(!guesses("S W T # .")[0].1.is(Contents::PERSON | Content::Suit.alone()));
+fn the_promise_of_one_of_each_counts_only_when_it_is_made() {
+    let guessed = |map: &str, trust_promise| {
+        let exploration = hitman::explore(&map.parse().unwrap(), Options { trust_promise, ..Options::default() });
+        exploration.unwrap().guesses.into_iter().map(|(cell, _)| cell.x).collect::<Vec<_>>()
+    };
+    assert_eq!(guessed(". W T # S", true), [0; 0]);
+    assert_eq!(guessed(". W T # S", false), [4]);
+    assert_eq!(guessed("W W T # S", true), [4]);
+    assert_eq!(guessed("S W T # .", true), [4]);
 }
 
 #[test]
-fn the_start_is_presumed_empty_only_where_the_promise_says_so() {
+fn the_look_at_the_start_is_spared_only_where_the_promise_says_what_it_holds() {
     let course = Map::load("maps/6x7.txt").unwrap();
-    let with = |changes: &[([i32; 2], Content)]| {
+    let looks_at_the_start = |changes: &[([i32; 2], Content)]| {
         let mut grid = course.grid().clone();
         changes.iter().for_each(|&(cell, content)| grid[cell.into()] = content);
         let exploration = hitman::explore(&Map::new(grid).unwrap(), Options::default()).unwrap();
-        assert_eq!(exploration.right, 42);
-        exploration.presumed
+        assert_eq!((exploration.right, exploration.guesses), (42, vec![]));
+        exploration.steps.iter().flat_map(|step| &step.saw).any(|&(cell, _)| cell == Cell::new(0, 0))
     };
-    assert_eq!(with(&[]), [Cell::new(0, 0)]);
-    assert_eq!(with(&[([0, 0], Content::Suit), ([3, 5], Content::Empty)]), []);
-    assert_eq!(with(&[([3, 5], Content::Empty)]), []);
-    assert_eq!(with(&[([0, 0], Content::Wire), ([6, 0], Content::Wire)]), []);
-    assert_eq!(with(&[([0, 0], Content::Civilian(Direction::East))]), []);
+    assert!(!looks_at_the_start(&[]));
+    assert!(looks_at_the_start(&[([3, 5], Content::Empty)]));
+    assert!(looks_at_the_start(&[([0, 0], Content::Wire), ([6, 0], Content::Wire)]));
+    assert!(looks_at_the_start(&[([0, 0], Content::Civilian(Direction::East))]));
+}
+
+#[test]
+fn a_second_wire_on_the_start_is_seen() {
+    assert_eq!(crate::solve(&["tests/hitman/cases/second-wire.txt", "--json"]).json()["phase1"]["right"], 42);
 }
 
 #[test]
@@ -89,7 +99,7 @@ fn a_map_too_large_to_plan_whole_is_still_finished() {
     let exploration =
         hitman::explore(&Map::load("maps/16x24-rooms.txt").unwrap(), Options { effort: 0.1, ..Options::default() })
             .unwrap();
-    assert_eq!((exploration.right, exploration.guesses.len()), (384, exploration.presumed.len()));
+    assert_eq!((exploration.right, exploration.guesses.len()), (384, 0));
 }
 
 #[test]

@@ -20,6 +20,18 @@ fn our_own_agent_gets_our_own_scores() {
 }
 
 #[test]
+fn the_agent_is_told_whether_the_map_has_one_of_each() {
+    let scratch = Scratch::new();
+    let heard = scratch.path("heard");
+    let agent = scratch.script("agent", &format!("head -n 1 > '{heard}'"));
+    for (map, promised) in [("maps/6x7.txt", true), ("tests/hitman/cases/second-wire.txt", false)] {
+        solve(&["grade", "--agent", &agent, map]).succeeds();
+        let status: serde_json::Value = serde_json::from_slice(&std::fs::read(&heard).unwrap()).unwrap();
+        assert_eq!(status["one_of_each"], promised);
+    }
+}
+
+#[test]
 #[ignore = "needs python3"]
 fn the_starter_agent_finishes_the_course_map() {
     let sheet = solve(&["grade", "--agent", "python3 examples/starter_agent.py", "maps/6x7.txt", "--csv"]).succeeds();

@@ -9,13 +9,9 @@ use ludologic::{
 
 use crate::{eager::Eager, wild_map};
 
-/// What a status gives away. The flag `is_in_guard_range` adds nothing to the penalties.
+/// What the statuses give away if nothing is promised.
 fn statuses(map: &Map, actions: &[Action]) -> impl Iterator<Item = Status> {
-    let mut referee = Referee::new(map, Phase::Exploration);
-    [referee.status()].into_iter().chain(actions.iter().map(move |&action| {
-        referee.act(action).unwrap();
-        referee.status()
-    }))
+    crate::statuses(map, actions).map(|status| Status { one_of_each: None, ..status })
 }
 
 fn random_walk(rng: &mut Rng, length: usize) -> Vec<Action> {
@@ -92,28 +88,33 @@ fn deductions_equal_an_enumeration_of_all_worlds() {
     assert!(checked > 100 && by_gaze > 20, "{checked} maps, {by_gaze} cells determined unseen");
 }
 
-/// Maps this large have too many worlds to list, but only they can leave the totals unstated.
+/// Maps this large have too many worlds to list. Some have cells that cannot be reached, and some
+/// come without the promise of one of each item.
 #[test]
 fn laziness_loses_nothing_against_an_eager_encoding() {
-    for seed in 0..24 {
+    for seed in 0..36 {
         let mut rng = Rng::with_seed(seed);
         let (guards, civilians) = [(0.12, 0.12), (0.02, 0.2), (0.2, 0.0), (0.05, 0.05)][seed as usize % 4];
-        let map =
-            Recipe { rows: 7, columns: 8, walls: 0.1, guards, civilians, ..Recipe::default() }.generate(seed).unwrap();
-        let mut eager = Eager::new(8, 7);
+        let walls = [0.1, 0.2, 0.3][seed as usize % 3];
+        let recipe = Recipe { rows: 6, columns: 8, walls, guards, civilians, fair: seed < 12, ..Recipe::default() };
+        let map = recipe.generate(seed).unwrap();
+        let trust_promise = seed % 5 > 0;
+        let mut eager = Eager::new(8, 6);
         eager.observe(Observation::Started);
-        for kind in [Contents::GUARD, Contents::CIVILIAN] {
+        let items = Content::ITEMS.map(Content::alone).into_iter().filter(|_| trust_promise);
+        for kind in [Contents::GUARD, Contents::CIVILIAN].into_iter().chain(items) {
             eager.count(map.count(kind), kind, map.grid().cells());
         }
 
         let mut referee = Referee::new(&map, Phase::Exploration);
-        let mut explorer = Explorer::new(&referee.status(), Options::default()).unwrap();
+        let mut explorer = Explorer::new(&referee.status(), Options { trust_promise, ..Options::default() }).unwrap();
         loop {
             let step = explorer.steps().last().unwrap();
             step.saw.iter().for_each(|&(cell, content)| eager.observe(Observation::Saw(cell, content)));
             eager.observe(Observation::Heard(step.pose.cell, step.heard));
             step.watchers.iter().for_each(|&guards| eager.observe(Observation::Watched(step.pose.cell, guards)));
-            if rng.u8(..8) == 0 {
+            let action = explorer.next_action().unwrap();
+            if rng.u8(..8) == 0 || action.is_none() {
                 let Eager { kb, vars } = &mut eager;
                 let forced = kb.forced(&[], &vars.values().concat()).unwrap();
                 for (cell, &deduced) in explorer.knowledge().possible().iter() {
@@ -122,7 +123,7 @@ fn laziness_loses_nothing_against_an_eager_encoding() {
                     assert_eq!(deduced.iter().collect_vec(), expected.collect_vec(), "seed {seed}, {cell}:\n{map}");
                 }
             }
-            let Some(action) = explorer.next_action().unwrap() else { break };
+            let Some(action) = action else { break };
             referee.act(action).unwrap();
             explorer.observe(action, &referee.status()).unwrap();
         }

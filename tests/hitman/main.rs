@@ -12,13 +12,15 @@ mod maps;
 mod mission;
 mod outside;
 mod proofs;
+mod python;
 mod records;
 mod referee;
+mod unreachable;
 
 use fastrand::Rng;
 use ludologic::{
     grid::{Cell, Grid},
-    hitman::{Content, Contents, Map},
+    hitman::{Action, Content, Contents, Map, Phase, Referee, Status},
 };
 
 /// A map that keeps none of the course's promises. `empty` is the extra weight of empty cells.
@@ -29,6 +31,15 @@ fn wild_map(rng: &mut Rng, width: usize, height: usize, empty: usize) -> Map {
         grid[Cell::new(0, 0)] = Content::Empty;
     }
     Map::new(grid).unwrap()
+}
+
+/// The statuses of phase 1 along `actions`.
+fn statuses(map: &Map, actions: &[Action]) -> impl Iterator<Item = Status> {
+    let mut referee = Referee::new(map, Phase::Exploration);
+    [referee.status()].into_iter().chain(actions.iter().map(move |&action| {
+        referee.act(action).unwrap();
+        referee.status()
+    }))
 }
 
 fn solve(args: &[&str]) -> common::Run {

@@ -66,7 +66,7 @@ fn faults_are_named_and_placed() {
         "My map;;\n;;\nT;W;\n;;",
         "[[HC.EMPTY, HC.GARD_N]]",
         "[[HC.EMPTY, HC.WALL],\n [HC.EMPTY]",
-        "[[HC.EMPTY] * 3]",
+        "play([[HC.EMPTY]] * 3)",
         "a = [[HC.EMPTY]]\nb = [[HC.SUIT]]",
         "{(0, 0): HC.EMPTY, (1, 1): HC.WALL}",
         "{(0, 0): HC.EMPTY, (0, 0): HC.WALL}",
@@ -75,6 +75,24 @@ fn faults_are_named_and_placed() {
     ];
     let told = faults.map(|text| format!("{:.48}\n    {}\n", format!("{text:?}"), text.parse::<Map>().unwrap_err()));
     insta::assert_snapshot!(told.concat());
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused() {
+    let cases = [
+        (".\n".repeat(100_000), "line 2001, column 1: the map has over 2000 lines"),
+        (". ".repeat(100_000), "a row of over 1000 cells"),
+        (format!("[{}]", "[HC.EMPTY],".repeat(100_000)), "at most 250 cells"),
+        (format!("[[{}]]", "HC.EMPTY,".repeat(251)), "a row of 251 cells"),
+        (format!("world_example = {}", "[".repeat(100_000)), "nested"),
+        (format!("world_example = a{}", "[0]".repeat(100_000)), "nested"),
+    ];
+    for (text, cause) in cases {
+        let message = text.parse::<Map>().unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+    let huge = Map::load(Scratch::new().file("huge.txt", ".\n".repeat(5 << 20)));
+    assert!(huge.unwrap_err().message.contains("8 MiB"));
 }
 
 #[test]
@@ -101,10 +119,7 @@ fn generated_maps_keep_the_course_promises() {
         let recipe = Recipe { rows: 5, columns: 8, walls: 0.25, guards: 0.1, civilians: 0.05, layout, fair: true };
         let map = recipe.generate(seed).unwrap();
         assert_eq!([Contents::OBSTACLE, Contents::GUARD, Contents::CIVILIAN].map(|kind| map.count(kind)), [14, 4, 2]);
-        assert_eq!(
-            ludologic::hitman::explore(&map, Options { trust_promise: false, ..Options::default() }).unwrap().guesses,
-            []
-        );
+        assert_eq!(ludologic::hitman::explore(&map, Options::default()).unwrap().guesses, []);
         assert!(ludologic::hitman::plan_mission(&map, 100_000).is_ok());
         assert_eq!(recipe.generate(seed).unwrap(), map);
     }

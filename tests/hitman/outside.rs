@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use ludologic::hitman::{DEFAULT_MAX_STATES, Map, Phase, Referee, known_map_tour, plan_mission};
+use ludologic::hitman::{DEFAULT_MAX_STATES, Map, Phase, Referee, Status, known_map_tour, plan_mission};
 use serde_json::Value;
 
 use crate::{
@@ -31,7 +31,9 @@ fn the_referee_reproduces_the_course_transcripts() {
                 "start_phase2" => referee = Referee::new(&map, Phase::Mission),
                 _ => drop(referee.act(serde_json::from_value(step[0].clone()).unwrap()).unwrap()),
             }
-            assert_eq!(serde_json::to_value(referee.status()).unwrap(), step[1], "after {}:\n{map}", step[0]);
+            // The course's referee does not say whether the map has one of each item.
+            let status = Status { one_of_each: None, ..referee.status() };
+            assert_eq!(serde_json::to_value(status).unwrap(), step[1], "after {}:\n{map}", step[0]);
             statuses += 1;
         }
     }

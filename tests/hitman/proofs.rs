@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use ludologic::{
     grid::{Cell, Grid},
-    hitman::{self, Action, Content, Contents, Map, Options, Phase, Premise, Recipe, Referee, Strategy},
+    hitman::{self, Action, Content, Contents, Map, Options, Premise, Recipe, Strategy},
 };
 
 use crate::{eager::Eager, solve};
@@ -33,8 +33,7 @@ fn each_proof_entails_its_claim_and_no_premise_can_be_dropped() {
         for (number, step) in explorer.steps().iter().enumerate() {
             step.saw.iter().for_each(|saw| seen[saw.0] = true);
             for news in &step.deduced {
-                let premises =
-                    explorer.knowledge().prove(news.cell, news.after, number, false).unwrap().unwrap().premises;
+                let premises = explorer.knowledge().prove(news.cell, news.after, number).unwrap().unwrap().premises;
                 assert!(entails(&premises.iter().collect_vec(), &seen, news.cell, news.after), "{premises:?}");
                 assert!(
                     premises
@@ -44,8 +43,7 @@ fn each_proof_entails_its_claim_and_no_premise_can_be_dropped() {
                     "{premises:?}"
                 );
                 assert!(
-                    number == 0
-                        || explorer.knowledge().prove(news.cell, news.after, number - 1, false).unwrap().is_none()
+                    number == 0 || explorer.knowledge().prove(news.cell, news.after, number - 1).unwrap().is_none()
                 );
                 longest = longest.max(premises.len());
                 with_totals += premises.iter().filter(|premise| matches!(premise, Premise::Total { .. })).count();
@@ -63,13 +61,7 @@ fn the_two_worlds_of_an_undetermined_cell_fit_every_status_and_the_odds_fit_the_
         let options = Options { strategy: Strategy::Nearest, ..Options::default() };
         let mut explorer = hitman::walk(&map, options, |explorer| explorer.steps().len() <= 2 * seed as usize).unwrap();
         let actions: Vec<Action> = explorer.steps().iter().filter_map(|step| step.action).collect();
-        let statuses = |map: &Map| {
-            let mut referee = Referee::new(map, Phase::Exploration);
-            [referee.status()]
-                .into_iter()
-                .chain(actions.iter().map(|&action| referee.act(action).map(|_| referee.status()).unwrap()))
-                .collect_vec()
-        };
+        let statuses = |map: &Map| crate::statuses(map, &actions).collect_vec();
         for (cell, possible) in
             explorer.knowledge().possible().clone().iter().filter(|(_, possible)| possible.single().is_none())
         {

@@ -1,14 +1,18 @@
 //! The command line.
 
-use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
+use std::{
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use clap::{ArgGroup, Args, Parser, Subcommand};
 use ludologic::{
-    console::PageArgs,
+    console::{self, PageArgs},
     grid::Cell,
-    hitman::{DEFAULT_MAX_STATES, Evidence, Goal, Layout, Options, Recipe, Strategy},
+    hitman::{DEFAULT_MAX_STATES, Evidence, Goal, Layout, Map, Options, Origin, Recipe, Strategy},
     sat::ExternalSolver,
-    text::two_sizes,
+    text::{InputError, plain, two_sizes},
 };
 
 const EXAMPLES: &str = "\
@@ -16,9 +20,10 @@ Examples:
   hitman-solve maps/6x7.txt                    explore, deduce and win
   hitman-solve maps/6x7.txt --trace            with each observation and what follows
   hitman-solve maps/12x12.txt --watch          animated
-  hitman-solve maps/6x7.txt --html game.html   as a page, with a proof behind each cell
+  hitman-solve maps/6x7.txt --html game.html   as a page, with the reason for each deduction
   hitman-solve maps/*.txt --phase 2 --json     only the plans
   hitman-solve maps/6x7.txt --solver cadical   on another SAT solver
+  hitman-solve hitman.py --variable map2       a map from a student's Python file
   hitman-solve explain maps/6x7.txt 3,2 --step 8
   hitman-solve grade --agent 'python3 examples/starter_agent.py' maps/*.txt
   hitman-solve generate --size 12x20 --layout rooms > mine.txt
@@ -54,6 +59,8 @@ pub enum Command {
         /// The map file [default: the course's map]
         map: Option<PathBuf>,
         #[command(flatten)]
+        reader: MapArgs,
+        #[command(flatten)]
         explorer: ExplorerArgs,
     },
     /// Show a game again from the record that --json printed
@@ -74,6 +81,8 @@ pub struct Solve {
     /// Map files [default: the course's map]
     #[arg(value_name = "MAP")]
     pub maps: Vec<PathBuf>,
+    #[command(flatten)]
+    pub reader: MapArgs,
     /// Play only this phase
     #[arg(long, value_name = "1|2", value_parser = clap::value_parser!(u8).range(1..=2))]
     pub phase: Option<u8>,
@@ -83,6 +92,29 @@ pub struct Solve {
     pub explorer: ExplorerArgs,
     #[command(flatten)]
     pub planner: PlannerArgs,
+}
+
+/// How to read a map file.
+#[derive(Args)]
+pub struct MapArgs {
+    /// The variable to take from a Python file, or an item such as maps[2] [default: world_example]
+    #[arg(long, value_name = "NAME")]
+    variable: Option<String>,
+}
+
+impl MapArgs {
+    /// Reads a map, and says which variable of a Python file it took.
+    pub fn load(&self, path: &Path) -> Result<Map, InputError> {
+        let (map, origin) = Map::load_variable(path, self.variable.as_deref())?;
+        if let Some(Origin { variable, line, others }) = origin {
+            let mut note = format!("{}:{line}: took the map in `{variable}`", path.display());
+            if !others.is_empty() {
+                note += &format!("; --variable takes another, such as {}", others.join(", "));
+            }
+            console::note(plain(&note));
+        }
+        Ok(map)
+    }
 }
 
 /// How to show a game.
@@ -109,6 +141,8 @@ pub struct Show {
 pub struct Export {
     /// The map file
     pub map: PathBuf,
+    #[command(flatten)]
+    pub reader: MapArgs,
     /// Write the formula of phase 1, with its variables' names, to FILE or standard output
     #[arg(long, group = "format", value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     pub cnf: Option<PathBuf>,
@@ -129,6 +163,8 @@ pub struct Export {
 pub struct Explain {
     /// The map file
     pub map: PathBuf,
+    #[command(flatten)]
+    pub reader: MapArgs,
     /// The cell, with 0,0 at the bottom left
     #[arg(value_name = "X,Y", value_parser = cell)]
     pub cell: Cell,
@@ -155,6 +191,8 @@ pub struct Grade {
     /// Map files
     #[arg(value_name = "MAP", required = true)]
     pub maps: Vec<PathBuf>,
+    #[command(flatten)]
+    pub reader: MapArgs,
     /// How long the agent may take for one map
     #[arg(long, value_name = "SECONDS", default_value_t = 20)]
     pub timeout: u32,

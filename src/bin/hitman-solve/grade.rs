@@ -33,7 +33,7 @@ struct Row {
 pub fn run(args: &Grade) -> Result<()> {
     let command =
         parse_command(&args.agent).with_context(|| format!("cannot find the program in {}", quote(&args.agent)))?;
-    let maps: Vec<_> = args.maps.iter().map(|path| Map::load(path).map(|map| (path, map))).try_collect()?;
+    let maps: Vec<_> = args.maps.iter().map(|path| args.reader.load(path).map(|map| (path, map))).try_collect()?;
     let bar = console::progress(maps.len(), "maps");
     let row = |(path, map): &(&std::path::PathBuf, Map)| -> Result<Row> {
         let theirs = hitman::grade(&command, map, Duration::from_secs(args.timeout.into()));

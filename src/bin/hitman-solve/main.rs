@@ -30,12 +30,13 @@ fn run(cli: Cli) -> Result<u8> {
         }
         Some(Command::Export(args)) => export(&args)?,
         Some(Command::Explain(args)) => {
-            let explanation = walk(&Map::load(&args.map)?, args.explorer.options(), args.step)?.explain(args.cell)?;
+            let explanation =
+                walk(&args.reader.load(&args.map)?, args.explorer.options(), args.step)?.explain(args.cell)?;
             if args.json { console::show_json(&explanation) } else { console::show(view::explanation(&explanation)) }?;
         }
         Some(Command::Grade(args)) => grade::run(&args)?,
-        Some(Command::Play { map, explorer }) => {
-            human::play(&map.map_or_else(|| COURSE_MAP.parse(), Map::load)?, explorer.options())?
+        Some(Command::Play { map, reader, explorer }) => {
+            human::play(&map.map_or_else(|| COURSE_MAP.parse(), |path| reader.load(&path))?, explorer.options())?
         }
         Some(Command::Replay { file, show: args }) => show(&Record::load(file)?, &args, true)?,
         Some(Command::Completions(args)) => args.show::<Cli>()?,
@@ -50,7 +51,7 @@ fn solve(args: &Solve) -> Result<u8> {
     // All maps are read first, so that a mistake in the last does not waste a long run.
     let mut records = Vec::new();
     for path in &args.maps {
-        records.push(Record::new(path.display().to_string(), Map::load(path)?));
+        records.push(Record::new(path.display().to_string(), args.reader.load(path)?));
     }
     if records.is_empty() {
         records.push(Record::new("the course's map", COURSE_MAP.parse()?));
@@ -112,7 +113,7 @@ fn walk(map: &Map, options: Options, last_step: Option<usize>) -> Result<Explore
 }
 
 fn export(args: &Export) -> Result<()> {
-    let map = Map::load(&args.map)?;
+    let map = args.reader.load(&args.map)?;
     if let Some(path) = &args.cnf {
         let explorer = walk(&map, args.explorer.options(), args.step)?;
         let write = |out: &mut dyn io::Write| explorer.knowledge().write_dimacs(out).and_then(|()| out.flush());

@@ -6,14 +6,11 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::totals::{Quotas, Tally};
+use super::totals::{KINDS, Quotas, Tally};
 use crate::{
     grid::{Cell, Grid},
     hitman::Contents,
 };
-
-/// For each cell, its block in each witness of its component.
-pub type Witnesses = FxHashMap<Cell, Vec<Contents>>;
 
 /// A model of one component: whatever each cell holds within its block, all its clues hold.
 struct Witness {
@@ -23,6 +20,9 @@ struct Witness {
 
 pub struct Component {
     pub cells: Vec<Cell>,
+    /// What each cell might hold, and what the kinds were, when the witnesses were found.
+    possible: Vec<Contents>,
+    kinds: [Contents; KINDS],
     /// For each cell, the contents that are not yet known to be possible or impossible.
     pub undecided: Vec<Contents>,
     witnesses: Vec<Witness>,
@@ -33,50 +33,42 @@ pub struct Component {
 }
 
 impl Component {
-    /// Starts with those of the `kept` witnesses that `possible` still allows.
-    pub fn new(cells: Vec<Cell>, kept: &Witnesses, possible: &Grid<Contents>, quotas: &Quotas) -> Self {
-        let undecided = cells.iter().map(|&cell| possible[cell]).collect_vec();
-        let columns: Option<Vec<_>> = cells.iter().map(|cell| kept.get(cell)).collect();
-        let columns = columns.unwrap_or_default();
-        let mut component =
-            Self { cells, undecided, witnesses: Vec::new(), tallies: Vec::new(), latest: Tally::default() };
-        for number in 0..columns.first().map_or(0, |column| column.len()) {
-            let blocks = columns.iter().zip(&component.undecided).map(|(column, &may)| column[number] & may);
-            let blocks = blocks.collect_vec();
-            if !blocks.contains(&Contents::NONE) {
-                let tally = blocks.iter().map(|&block| quotas.tally(block)).sum();
-                component.add(Witness { blocks, tally });
-            }
+    /// The component of `cells`, with all undecided. It is the `earlier` one, with its witnesses, if those still apply.
+    pub fn renew(earlier: Option<Self>, cells: Vec<Cell>, possible: &Grid<Contents>, quotas: &Quotas) -> Self {
+        let now = cells.iter().map(|&cell| possible[cell]);
+        if let Some(mut same) = earlier
+            && same.cells == cells
+            && same.kinds == quotas.kinds
+            && now.clone().eq(same.possible.iter().copied())
+        {
+            same.undecided.clone_from(&same.possible);
+            return same;
         }
-        component
-    }
-
-    fn add(&mut self, witness: Witness) {
-        if !self.tallies.contains(&witness.tally) {
-            self.tallies.push(witness.tally);
+        let possible = now.collect_vec();
+        Self {
+            cells,
+            undecided: possible.clone(),
+            possible,
+            kinds: quotas.kinds,
+            witnesses: Vec::new(),
+            tallies: Vec::new(),
+            latest: Tally::default(),
         }
-        self.witnesses.push(witness);
     }
 
     /// Takes in its part of the solver's latest model, as a witness if that may be of use.
     pub fn note_model(&mut self, blocks: &[Contents], quotas: &Quotas) {
-        self.latest = blocks.iter().map(|&block| quotas.tally(block)).sum();
-        let shows_more = blocks.iter().zip(&self.undecided).any(|(block, &undecided)| block.allows(undecided));
-        let is_known = || self.witnesses.iter().any(|witness| witness.blocks == blocks);
-        if !self.tallies.contains(&self.latest) || (shows_more && !is_known()) {
-            self.add(Witness { blocks: blocks.to_vec(), tally: self.latest });
+        if let Some(known) = self.witnesses.iter().find(|witness| witness.blocks == blocks) {
+            self.latest = known.tally;
+            return;
         }
-    }
-
-    /// Stores the witnesses that `possible` still allows, for the next step.
-    pub fn keep(mut self, kept: &mut Witnesses, possible: &Grid<Contents>) {
-        let cells = &self.cells;
-        self.witnesses
-            .retain(|witness| cells.iter().zip(&witness.blocks).all(|(&cell, &block)| possible[cell].allows(block)));
-        for (place, &cell) in cells.iter().enumerate() {
-            let column = kept.entry(cell).or_default();
-            column.clear();
-            column.extend(self.witnesses.iter().map(|witness| witness.blocks[place]));
+        self.latest = blocks.iter().map(|&block| quotas.tally(block)).sum();
+        let is_new_tally = !self.tallies.contains(&self.latest);
+        if is_new_tally {
+            self.tallies.push(self.latest);
+        }
+        if is_new_tally || blocks.iter().zip(&self.undecided).any(|(block, &undecided)| block.allows(undecided)) {
+            self.witnesses.push(Witness { blocks: blocks.to_vec(), tally: self.latest });
         }
     }
 }

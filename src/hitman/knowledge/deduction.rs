@@ -136,11 +136,6 @@ impl<'a> Search<'a> {
 impl Knowledge {
     /// Rules out all that has become impossible, now that there are new clues about `changed`.
     pub(super) fn deduce(&mut self, totals: Totals, changed: &[Cell], changes: &mut Changes) -> Result<(), sat::Error> {
-        for cells in self.groups().iter().filter(|cells| changed.iter().any(|cell| cells.contains(cell))) {
-            for cell in cells {
-                self.witnesses.remove(cell);
-            }
-        }
         self.tidy();
         let quotas = self.quotas(totals)?;
         // One cell of the pool stands for them all.
@@ -151,8 +146,12 @@ impl Knowledge {
             self.rule_out(cell, !quotas.available(), changes)?;
         }
 
-        let component = |cells| Component::new(cells, &self.witnesses, self.possible(), &quotas);
-        let mut components = groups.into_iter().map(component).collect_vec();
+        let mut components = Vec::new();
+        for cells in groups {
+            let earlier =
+                self.components.remove(&cells[0]).filter(|_| !changed.iter().any(|cell| cells.contains(cell)));
+            components.push(Component::renew(earlier, cells, self.possible(), &quotas));
+        }
         let pool =
             delegate.map_or(Tally::default(), |cell| quotas.tally(self.possible()[cell]) * (self.pool.len() - 1));
         let mut search = Search::new(&mut self.encoding, &quotas, cells, pool);
@@ -161,9 +160,8 @@ impl Knowledge {
         for (cell, contents) in impossible {
             self.rule_out(cell, contents, changes)?;
         }
-        for component in components {
-            component.keep(&mut self.witnesses, &self.encoding.possible);
-        }
+        self.components.clear();
+        self.components.extend(components.into_iter().map(|component| (component.cells[0], component)));
         Ok(())
     }
 

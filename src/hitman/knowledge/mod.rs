@@ -17,11 +17,11 @@ use std::io::{self, Write};
 
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::reasons::{Ground, Retrospect};
-use self::{clue::Clue, component::Witnesses, encoding::Encoding, totals::Census};
+use self::{clue::Clue, component::Component, encoding::Encoding, totals::Census};
 pub use self::{
     clue::Observation,
     odds::{Chances, Odds},
@@ -62,7 +62,8 @@ pub struct Knowledge {
     frontier: IndexSet<Cell, FxBuildHasher>,
     /// The undetermined cells that no clue has reached. They all have the same possibilities.
     pool: IndexSet<Cell, FxBuildHasher>,
-    witnesses: Witnesses,
+    /// The components of the last deduction, each by its first cell.
+    components: FxHashMap<Cell, Component>,
     /// The number of determined cells with each content.
     census: Census,
     /// The sums of their coordinates.
@@ -82,7 +83,7 @@ impl Knowledge {
             steps: 0,
             clues: Vec::new(),
             frontier: IndexSet::default(),
-            witnesses: Witnesses::default(),
+            components: FxHashMap::default(),
             census: [0; Content::COUNT],
             moment: (0, 0),
             revision: 0,
@@ -193,7 +194,6 @@ impl Knowledge {
             self.census[content.index()] += 1;
             self.moment = (self.moment.0 + i64::from(cell.x), self.moment.1 + i64::from(cell.y));
             self.encoding.forget(cell);
-            self.witnesses.remove(&cell);
             false
         });
     }

@@ -24,6 +24,8 @@ pub enum Ground {
     Total { kind: Contents, total: usize, found: usize },
     /// An earlier deduction about a cell. `None` is the cell that the reason is for.
     Known(Option<Cell>, Contents),
+    /// All earlier deductions about the undetermined cells.
+    AllKnown,
 }
 
 /// Most reasons are local, so the clues within each number of links up to this are tried first.
@@ -142,11 +144,57 @@ impl Knowledge {
             }
         }
         let totals = totals.iter().map(|&(kind, total, found)| Ground::Total { kind, total, found });
-        Ok(totals.chain(clues.into_iter().map(|clue| self.ground(clue))).collect())
+        Ok(totals.chain(clues.into_iter().map(|clue| self.ground(clue))).chain([Ground::AllKnown]).collect())
     }
 
     fn ground(&self, clue: &Clue) -> Ground {
         let observation = clue.source.expect("only observations are kept as clues");
         Ground::Observed { step: self.observations[&observation], observation, left: clue.clone() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hitman::{Options, Recipe, explore, knowledge::encoding::Encoding};
+    use crate::sat::Lit;
+
+    /// The grounds are stated afresh. Only a count over all open cells may use what is known of them.
+    #[test]
+    fn the_grounds_of_each_reason_entail_its_claim() {
+        let mut with_totals = 0;
+        for seed in 0..60 {
+            let map = Recipe { walls: 0.25, fair: seed % 2 == 0, ..Recipe::default() }.generate(seed).unwrap();
+            let (guards, civilians) = (map.count(Contents::GUARD), map.count(Contents::CIVILIAN));
+            let mut retrospect = Retrospect::new(7, 6, Totals { guards, civilians, one_of_each: true }, Evidence::Gaze);
+            for step in explore(&map, Options::default()).unwrap().steps {
+                let mut before = retrospect.knowledge().possible().clone();
+                for &(cell, content) in &step.saw {
+                    before[cell] = content.alone();
+                }
+                let open = before.cells().filter(|&cell| before[cell].single().is_none()).collect_vec();
+                let claims = step.deduced.iter().map(|news| (news.cell, news.after)).collect_vec();
+                for Reason { cells, claim, grounds } in retrospect.advance(&step, &claims).unwrap() {
+                    let cell = cells[cells.len() - 1];
+                    let mut encoding = Encoding::new(KnowledgeBase::new(), 7, 6);
+                    for ground in &grounds {
+                        let clue = match *ground {
+                            Ground::Observed { ref left, .. } => left.clone(),
+                            Ground::Total { kind, total, found } => Clue::counting(total - found, kind, open.clone()),
+                            Ground::Known(known, contents) => Clue::counting(1, contents, [known.unwrap_or(cell)]),
+                            Ground::AllKnown => {
+                                open.iter().for_each(|&cell| encoding.restrict(cell, before[cell]));
+                                with_totals += 1;
+                                continue;
+                            }
+                        };
+                        encoding.state(Lit::TRUE, &clue);
+                    }
+                    let claimed = encoding.test((cell, claim));
+                    assert!(encoding.kb.entails(&[], claimed).unwrap(), "seed {seed}, {cell}: {grounds:?}");
+                }
+            }
+        }
+        assert!(with_totals > 0);
     }
 }

@@ -60,7 +60,7 @@ pub fn pooled(totals: &[(Contents, usize)], cells: &[Cell], pool: usize) -> Vec<
     clues
 }
 
-const KINDS: usize = 4;
+pub const KINDS: usize = 4;
 
 /// A set of kinds, as a bit mask.
 pub type KindSet = usize;

@@ -16,6 +16,19 @@ use crate::{
 
 /// The most rows, and the most columns, that a map may have.
 pub const MAX_SIDE: usize = 250;
+/// The largest map file. The largest map takes 2 MB as a Python dictionary.
+const MAX_FILE_BYTES: u64 = 8 << 20;
+
+/// The Python variable that a map was taken from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Origin {
+    /// Its name.
+    pub variable: String,
+    /// The line on which it was last assigned.
+    pub line: usize,
+    /// The first few other variables that hold maps.
+    pub others: Vec<String>,
+}
 
 /// A rectangle of contents whose start cell, (0,0) at the bottom left, can be stood on.
 ///
@@ -40,13 +53,30 @@ impl Map {
         }
     }
 
-    /// Reads a map file: a table of tokens, or a Python literal.
+    /// Reads a map file: a table of tokens, a Python literal, or a Python file's `world_example`.
     ///
     /// # Errors
     ///
     /// Names the file, and the line and column of the fault.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, InputError> {
-        text::load(path.as_ref(), str::parse)
+        Self::load_variable(path, None).map(|(map, _)| map)
+    }
+
+    /// The same, but from a Python file it takes `variable` if that is given, and says which it took.
+    ///
+    /// # Errors
+    ///
+    /// Also fails if there is no such variable, or if only running the file would tell its value.
+    pub fn load_variable(path: impl AsRef<Path>, variable: Option<&str>) -> Result<(Self, Option<Origin>), InputError> {
+        text::load(path.as_ref(), |text| {
+            if text.len() as u64 > MAX_FILE_BYTES {
+                return Err(InputError::new(format!(
+                    "the file is larger than the limit of {} MiB",
+                    MAX_FILE_BYTES >> 20
+                )));
+            }
+            read(text, variable)
+        })
     }
 
     /// The contents of its cells.
@@ -76,12 +106,20 @@ impl FromStr for Map {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let rows = match python::rows(text)? {
-            Some(rows) => rows,
-            None => table::rows(text)?,
-        };
-        assemble(text, &rows)
+        read(text, None).map(|(map, _)| map)
     }
+}
+
+fn read(text: &str, variable: Option<&str>) -> Result<python::Found, InputError> {
+    match python::read(text, variable)? {
+        Some(found) => Ok(found),
+        None => Ok((assemble(text, &table::rows(text)?)?, None)),
+    }
+}
+
+/// The message for a map that is past the limit by having `what`.
+fn too_large(what: &str) -> String {
+    format!("the map has {what}; a side may have at most {MAX_SIDE} cells")
 }
 
 /// A row's words, each a slice of the text so that a fault can be placed. Rows are never empty.

@@ -2,13 +2,26 @@
 
 use itertools::Itertools;
 
-use super::{MAX_SIDE, Row, usual_width};
+use super::{MAX_SIDE, Row, too_large, usual_width};
 use crate::{
     hitman::Content,
     text::{InputError, quote},
 };
 
+/// Titles, blank lines and padding make a file longer and wider than its map, but not this much.
+const MAX_LINES: usize = 8 * MAX_SIDE;
+const MAX_WORDS: usize = 4 * MAX_SIDE;
+
 pub(super) fn rows(text: &str) -> Result<Vec<Row<'_>>, InputError> {
+    let text = text.trim_end_matches('\n');
+    for (number, line) in text.lines().enumerate() {
+        if number == MAX_LINES {
+            return Err(InputError::at(text, line, too_large(&format!("over {MAX_LINES} lines"))));
+        }
+        if let Some(word) = words(line).nth(MAX_WORDS) {
+            return Err(InputError::at(text, word, too_large(&format!("a row of over {MAX_WORDS} cells"))));
+        }
+    }
     // Spreadsheets may declare their separator in a first line, and chats put fences round a map.
     let lines = text.lines().filter(|line| !line.starts_with("sep=") && !line.starts_with("```")).collect_vec();
     // Where `.` stands for an empty cell, blanks are layout. Elsewhere a blank field is an empty cell.
@@ -19,9 +32,9 @@ pub(super) fn rows(text: &str) -> Result<Vec<Row<'_>>, InputError> {
     let split = |line| -> Row {
         match separator {
             Some(separator) if !str::trim_matches(line, ' ').is_empty() => {
-                line.split(separator).map(unquote).take(4 * MAX_SIDE).collect()
+                line.split(separator).map(unquote).take(MAX_WORDS).collect()
             }
-            _ => words(line).take(4 * MAX_SIDE).collect(),
+            _ => words(line).collect(),
         }
     };
 

@@ -47,7 +47,7 @@ struct Frame {
     at: Cell,
     facing: usize,
     penalties: u32,
-    text: String,
+    text: Box<str>,
     cost: u32,
     sight: Vec<Cell>,
     /// The cells in the guards' views.
@@ -84,7 +84,7 @@ fn frame(referee: &Referee, text: String, views_changed: bool) -> Frame {
         at: cell,
         facing: facing as usize,
         penalties: referee.penalties(),
-        text,
+        text: text.into(),
         sight: rules::sight(world, referee.pose()).collect(),
         watched: views_changed.then(|| world.cells().filter(watched).collect()),
         ..Frame::default()
@@ -138,7 +138,7 @@ impl Data {
                 Ground::Observed { observation: Observation::Heard(cell, _), .. } => (Some(cell), HEARING_RANGE),
                 Ground::Observed { observation, .. } => (Some(observation.place()), 0),
                 Ground::Known(cell, _) => (cell, 0),
-                Ground::Total { .. } => (None, 0),
+                Ground::Total { .. } | Ground::AllKnown => (None, 0),
             };
             let (number, _) = self.premises.insert_full((ground_sentence(ground), place, reach));
             number
@@ -197,6 +197,9 @@ pub fn page(record: &Record) -> Result<String, Error> {
     let rows =
         grid.values().chunks(grid.width()).map(|row| row.iter().copied().map(Content::token).collect()).collect();
     let mut data = Data { rows, ..Data::default() };
+    // Growing by doubling would take as much memory again.
+    let exploring = record.phase1.as_ref().map_or(0, |phase| phase.steps.len());
+    data.frames.reserve_exact(exploring + record.phase2.as_ref().map_or(0, |phase| phase.actions.len() + 1));
     record.phase1.iter().try_for_each(|phase| data.add_exploration(&record.map, phase))?;
     data.mission_from = data.frames.len();
     record.phase2.iter().try_for_each(|phase| data.add_mission(&record.map, phase))?;

@@ -63,6 +63,7 @@ pub(super) fn ground_sentence(ground: &Ground) -> String {
             let (held, left) = (total_of(kind, total), total.saturating_sub(found));
             format!("{held} and he had found {found}, which leaves {left} for the undetermined cells")
         }
+        Ground::AllKnown => "he already knew what the map shows of the undetermined cells".into(),
         Ground::Known(Some(cell), contents) => format!("he already knew that {cell} is {contents}"),
         Ground::Known(None, contents) => format!("he already knew that it is {contents}"),
     }
