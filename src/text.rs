@@ -16,7 +16,7 @@ pub use self::saving::{check_savable, save};
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// A line and a column, both counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Place {
     /// The line.
     pub line: usize,

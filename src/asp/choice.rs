@@ -1,6 +1,6 @@
 //! What a chooser returns, and why it chose so.
 
-use std::fmt;
+use std::{collections::BTreeSet, fmt};
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -8,14 +8,21 @@ use serde::{Deserialize, Serialize};
 use super::Term;
 
 /// How much to find out beyond the choice itself. It never changes the choice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Detail {
     /// Nothing more. This is the quickest.
     Choice,
     /// The costs of the chosen option.
     Costs,
     /// The costs of every option, each by one more solver call.
+    #[default]
     Options,
+}
+
+impl Detail {
+    fn is_full(&self) -> bool {
+        *self == Self::Options
+    }
 }
 
 /// What one weak constraint charges at one level.
@@ -27,6 +34,13 @@ pub struct Payment {
     pub level: i32,
     /// The sum of its weights.
     pub cost: i64,
+    /// The weights that it would add, had an earlier constraint not charged the same tuples.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub shared: i64,
+}
+
+fn is_zero(weight: &i64) -> bool {
+    *weight == 0
 }
 
 /// An atom of the output predicate, and the best answer that holds it.
@@ -54,11 +68,15 @@ pub struct Choice {
     pub ties: Vec<Term>,
     /// The options whose costs were asked for, best first.
     pub options: Vec<Candidate>,
+    /// How much was asked for.
+    #[serde(default, skip_serializing_if = "Detail::is_full")]
+    pub detail: Detail,
 }
 
 /// What settled a choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Verdict {
     /// No other option is in any answer.
     Forced,
@@ -66,18 +84,28 @@ pub enum Verdict {
     Level(i32),
     /// Several options cost the same at every level.
     Tie,
+    /// No other option is as good. Whether there is another at all takes [`Detail::Options`].
+    Best,
 }
 
 impl Choice {
+    pub(super) fn new(chosen: Term, ties: Vec<Term>, options: Vec<Candidate>, detail: Detail) -> Self {
+        let mut choice = Self { chosen, ties, options, detail };
+        choice.rank_options();
+        choice
+    }
+
     /// The levels at which some option pays, highest first.
     pub fn levels(&self) -> Vec<i32> {
         let payments = self.options.iter().flat_map(|option| option.payments.iter().flatten());
         payments.map(|payment| payment.level).sorted().rev().dedup().collect()
     }
 
-    /// What settled it. This needs [`Detail::Options`].
+    /// What settled it. With less than [`Detail::Options`], that is a tie or [`Verdict::Best`].
     pub fn verdict(&self) -> Verdict {
         match &self.options[..] {
+            _ if self.ties.len() > 1 => Verdict::Tie,
+            _ if !self.detail.is_full() => Verdict::Best,
             [best, next, ..] if next.payments.is_some() => {
                 let differs = |&level: &i32| best.cost_at(level) != next.cost_at(level);
                 self.levels().into_iter().find(differs).map_or(Verdict::Tie, Verdict::Level)
@@ -90,12 +118,17 @@ impl Choice {
     /// level that decided. This needs [`Detail::Options`].
     pub fn deciding_constraints(&self) -> Vec<usize> {
         let Verdict::Level(level) = self.verdict() else { return Vec::new() };
-        let [best, next] = [0, 1].map(|rank| self.options[rank].payments.as_deref().unwrap_or_default());
-        let unmatched = |payment: &&Payment| payment.level == level && best.contains(payment) != next.contains(payment);
-        best.iter().chain(next).filter(unmatched).map(|payment| payment.constraint).sorted().dedup().collect()
+        // What each constraint would charge on its own, so that all who share a tuple are named.
+        let charges = |option: &Candidate| -> BTreeSet<(usize, i64)> {
+            let payments = option.payments.iter().flatten().filter(|payment| payment.level == level);
+            let charges = payments.map(|payment| (payment.constraint, payment.cost + payment.shared));
+            charges.filter(|&(_, charge)| charge != 0).collect()
+        };
+        let (best, next) = (charges(&self.options[0]), charges(&self.options[1]));
+        best.symmetric_difference(&next).map(|&(constraint, _)| constraint).dedup().collect()
     }
 
-    pub(super) fn rank_options(&mut self) {
+    fn rank_options(&mut self) {
         let levels = self.levels();
         let costs = |option: &Candidate| levels.iter().map(|&level| option.cost_at(level)).collect_vec();
         self.options.sort_by_cached_key(|option| {
@@ -110,6 +143,7 @@ impl fmt::Display for Verdict {
             Self::Forced => f.write_str("the only option"),
             Self::Level(level) => write!(f, "level {level} decided"),
             Self::Tie => f.write_str("a tie, broken by the seed"),
+            Self::Best => f.write_str("the best option"),
         }
     }
 }

@@ -3,25 +3,26 @@
 use std::fmt::Write;
 
 use super::{
-    Choice, Consultation, Detail, Error, Interface, Sandbox, Signature, Source, Term, WeakConstraint,
+    Choice, Consultation, Detail, Diagnostic, Error, Interface, Sandbox, Signature, Source, Term, Verdict,
+    WeakConstraint,
     program::{Program, Summary},
-    solve::{Shape, lock_clingo},
-    worker::{Request, Worker},
+    solve::{Question, Shape},
+    worker::Worker,
 };
 
 /// Picks one atom of its output predicate, by an encoding's weak constraints, for any facts.
 #[derive(Debug)]
 pub struct Chooser {
     source: Source,
-    interface: Interface,
     summary: Summary,
     engine: Engine,
+    warnings: Vec<Diagnostic>,
 }
 
 #[derive(Debug)]
 enum Engine {
-    Here(Program),
-    Sandboxed(Sandbox, Worker),
+    Here(Box<Program>),
+    Sandboxed(Box<Worker>),
 }
 
 impl Chooser {
@@ -33,14 +34,7 @@ impl Chooser {
     /// Fails on a syntax error, an unsafe variable, a predicate that nothing defines or supplies,
     /// or an output that no rule derives.
     pub fn new(source: Source, interface: &Interface) -> Result<Self, Error> {
-        let _clingo = lock_clingo();
-        let program = Program::compile(&source, interface)?;
-        Ok(Self {
-            source,
-            interface: interface.clone(),
-            summary: program.summary.clone(),
-            engine: Engine::Here(program),
-        })
+        Self::within(None, source, interface)
     }
 
     /// Checks `source` and runs it in a process of its own, where no encoding can do harm by
@@ -50,9 +44,7 @@ impl Chooser {
     ///
     /// As [`new`](Self::new), and if clingo crashes or passes a limit.
     pub fn sandboxed(source: Source, interface: &Interface, sandbox: &Sandbox) -> Result<Self, Error> {
-        let mut worker = Worker::spawn(sandbox, &source)?;
-        let summary = worker.ask(&Request::Compile(source.clone(), interface.clone()))?;
-        Ok(Self { source, interface: interface.clone(), summary, engine: Engine::Sandboxed(sandbox.clone(), worker) })
+        Self::within(Some(sandbox), source, interface)
     }
 
     /// [`sandboxed`](Self::sandboxed) if there is a sandbox, and otherwise [`new`](Self::new).
@@ -61,10 +53,20 @@ impl Chooser {
     ///
     /// As those.
     pub fn within(sandbox: Option<&Sandbox>, source: Source, interface: &Interface) -> Result<Self, Error> {
-        match sandbox {
-            Some(sandbox) => Self::sandboxed(source, interface, sandbox),
-            None => Self::new(source, interface),
-        }
+        let mut warnings = Vec::new();
+        let (summary, engine) = match sandbox {
+            Some(sandbox) => {
+                let (worker, summary) = Worker::start(sandbox, &source, interface, &mut warnings)?;
+                (summary, Engine::Sandboxed(Box::new(worker)))
+            }
+            None => {
+                let program = Program::compile(&source, interface, &mut warnings)?;
+                (program.summary.clone(), Engine::Here(Box::new(program)))
+            }
+        };
+        let mut chooser = Self { source, summary, engine, warnings: Vec::new() };
+        chooser.note(warnings);
+        Ok(chooser)
     }
 
     /// The encoding.
@@ -82,6 +84,16 @@ impl Chooser {
         &self.summary.weak_constraints
     }
 
+    /// The paths of the files that the encoding includes.
+    pub fn includes(&self) -> &[String] {
+        &self.summary.includes
+    }
+
+    /// What clingo has warned of so far, once for each place and kind. Some mistakes show only with facts.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
     /// Finds the optimal answers for `facts`, and lets `seed` pick among them.
     ///
     /// clingo keeps every symbol for the life of its process, so keep counters that grow without
@@ -89,8 +101,8 @@ impl Chooser {
     ///
     /// # Errors
     ///
-    /// Fails if there is no answer, if no optimal answer holds exactly one output atom, or if
-    /// clingo fails. A sandbox that has failed is started afresh for the next choice.
+    /// Fails if a fact has a bad name, if there is no answer, if an optimal answer does not hold exactly
+    /// one output atom, or if clingo fails. A sandbox that has failed is started afresh for the next choice.
     pub fn choose(&mut self, facts: &[Term], seed: u64, detail: Detail) -> Result<Choice, Error> {
         Ok(self.solve(facts, seed, detail, Shape::One)?.remove(0))
     }
@@ -101,7 +113,7 @@ impl Chooser {
     ///
     /// # Errors
     ///
-    /// Fails if there is no answer, if the optimal ones choose twice for someone, or if clingo fails.
+    /// As [`choose`](Self::choose), but an optimal answer is at fault if it chooses twice for someone.
     pub fn choose_each(&mut self, facts: &[Term], seed: u64, detail: Detail) -> Result<Vec<Choice>, Error> {
         self.solve(facts, seed, detail, Shape::OneEach)
     }
@@ -109,22 +121,35 @@ impl Chooser {
     /// Joins a choice made with [`Detail::Options`] to its `facts` and to the rules that decided it.
     pub fn consultation(&self, choice: Choice, facts: Vec<Term>) -> Consultation {
         let deciding = choice.deciding_constraints().into_iter().map(|rule| self.weak_constraints()[rule].clone());
-        Consultation { encoding: self.source.name.clone(), deciding: deciding.collect(), choice, facts }
+        let lowest_level = choice.levels().into_iter().min().unwrap_or(0).min(0);
+        let tie_break = (choice.verdict() == Verdict::Tie)
+            .then(|| self.summary.output.preference(&choice.chosen, lowest_level.saturating_sub(1)));
+        Consultation { encoding: self.source.name.clone(), deciding: deciding.collect(), choice, facts, tie_break }
     }
 
     fn solve(&mut self, facts: &[Term], seed: u64, detail: Detail, shape: Shape) -> Result<Vec<Choice>, Error> {
-        if let Engine::Sandboxed(sandbox, worker) = &self.engine
-            && !worker.is_alive()
-        {
-            *self = Self::sandboxed(self.source.clone(), &self.interface, sandbox)?;
+        let mut question = Question { facts: String::new(), seed, detail, shape };
+        for fact in facts {
+            fact.check_fact()?;
+            writeln!(question.facts, "{fact}.").expect("strings take any text");
         }
-        let facts = facts.iter().fold(String::new(), |mut text, fact| {
-            writeln!(text, "{fact}.").expect("strings take any text");
-            text
-        });
-        match &mut self.engine {
-            Engine::Here(program) => program.choose(&facts, seed, detail, shape),
-            Engine::Sandboxed(_, worker) => worker.ask(&Request::Choose { facts, seed, detail, shape }),
+        let mut warnings = Vec::new();
+        let choices = match &mut self.engine {
+            Engine::Here(program) => program.choose(&question, &mut warnings, || {}),
+            Engine::Sandboxed(worker) => worker.choose(question, &mut warnings),
+        };
+        self.note(warnings);
+        choices
+    }
+
+    fn note(&mut self, warnings: Vec<Diagnostic>) {
+        for warning in warnings {
+            if !self.warnings.iter().any(|known| known.is_same_mistake(&warning)) {
+                if let Engine::Sandboxed(worker) = &self.engine {
+                    (worker.sandbox().on_warning)(&warning);
+                }
+                self.warnings.push(warning);
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Candidate, Choice, Term, Verdict, WeakConstraint};
-use crate::text::plain;
+use crate::text::{plain, printable};
 
 /// One question to one encoding.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,6 +20,9 @@ pub struct Consultation {
     /// The facts that it was given. They are left out of JSON.
     #[serde(skip)]
     pub facts: Vec<Term>,
+    /// After a tie, statements that make the stock clingo break it as the seed did. They are left out of JSON.
+    #[serde(skip)]
+    pub tie_break: Option<String>,
 }
 
 /// A consultation as the replay page's `costTable` takes it.
@@ -36,6 +39,17 @@ pub(crate) struct CostTable<'a> {
 }
 
 impl Consultation {
+    /// A program that, beside the encoding, has the stock clingo make the choices that one answer made.
+    pub fn reproduce(consultations: &[Self]) -> String {
+        let facts = consultations.first().map_or(&[][..], |first| &first.facts);
+        let mut text: String = facts.iter().map(|fact| format!("{fact}.\n")).collect();
+        let tie_breaks: String = consultations.iter().filter_map(|asked| asked.tie_break.as_deref()).collect();
+        if !tie_breaks.is_empty() {
+            text += "% There was a tie. This stands for the seed, below every other level.\n";
+        }
+        printable(&(text + &tie_breaks))
+    }
+
     /// Its table, which names the deciding weak constraints by their places in `constraints`.
     pub(crate) fn table(&self, constraints: &mut IndexSet<String>) -> CostTable<'_> {
         let (levels, verdict) = (self.choice.levels(), self.choice.verdict());
@@ -58,7 +72,7 @@ impl Consultation {
 /// The options' costs, the level that decided, and the weak constraints behind that.
 impl fmt::Display for Consultation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(f, "{}  {}: {}", self.choice, plain(&self.encoding), self.choice.verdict())?;
+        writeln!(f, "{}  {}: {}", printable(&self.choice.to_string()), plain(&self.encoding), self.choice.verdict())?;
         self.deciding.iter().try_for_each(|rule| writeln!(f, "    line {}  {}", rule.line, plain(&rule.text)))
     }
 }

@@ -1,11 +1,13 @@
 //! Messages for the mistakes that learners make.
 
-use regex_lite::Regex;
+use itertools::Itertools;
+use regex_lite::{Captures, Regex};
 
 use super::{
-    Signature, Source,
-    syntax::{Location, MAIN_FILE},
+    Diagnostic, Mistake, Signature, Source,
+    clingo::{ADDED_TEXT, Location, PARSED_TEXT, Report},
 };
+use crate::text::Place;
 
 /// What only DLV2 or the older DLV accepts, and what clingo wants instead.
 const DLV_HINTS: [(&str, &str); 10] = [
@@ -21,44 +23,86 @@ const DLV_HINTS: [(&str, &str); 10] = [
     (r"%\*", "`%*` is a plain comment in DLV2, but in clingo it opens a block that needs `*%`; write `% *`"),
 ];
 
-/// `file:line:column`.
-pub fn place(source: &Source, Location { file, line, column }: &Location) -> String {
-    format!("{}:{line}:{column}", if file == MAIN_FILE { &source.name } else { file })
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("a valid pattern")
 }
 
-/// Rewords clingo's report to name the file, show the line, and add a hint if DLV would take it.
-pub fn reword(source: &Source, report: &str) -> String {
-    let pattern = |text: &str| Regex::new(text).expect("a valid pattern");
-    let span = pattern(r"(?m)^(.+?):(\d+):(\d+)(?:-\d+(?::\d+)?)?: (?:error: )?");
-    let location = |found: &regex_lite::Captures| Location {
+impl Diagnostic {
+    /// A diagnostic about `source` as a whole.
+    pub(super) fn whole(source: &Source, kind: Mistake, message: String) -> Self {
+        Self { file: source.name.clone(), place: None, kind, message }
+    }
+
+    /// A diagnostic about one place in `source`, or in a file that it includes.
+    pub(super) fn at(source: &Source, location: &Location, kind: Mistake, message: String) -> Self {
+        let file = if location.file == PARSED_TEXT { &source.name } else { &location.file };
+        Self { file: file.clone(), place: Some(Place { line: location.line, column: location.column }), kind, message }
+    }
+}
+
+/// Splits a report into its first place and the rest, in which other places get their file's name.
+fn locate(source: &Source, report: &Report) -> (Option<Location>, String) {
+    let span = pattern(r"(?m)^(.+?):(\d+):(\d+)(?:-\d+(?::\d+)?)?: (?:error: |info: |warning: )?");
+    let location = |found: &Captures| Location {
         file: found[1].into(),
         line: found[2].parse().unwrap_or(0),
         column: found[3].parse().unwrap_or(0),
     };
-    let Some(first) = span.captures(report).map(|found| location(&found)) else {
-        return format!("{}: {}", source.name, report.trim());
-    };
-    let mut message = span
-        .replace_all(report.trim(), |found: &regex_lite::Captures| place(source, &location(found)) + ": ")
-        .into_owned();
-    if first.file != MAIN_FILE {
-        return message;
-    }
+    let text = report.text.trim();
+    let Some(first) = span.captures(text) else { return (None, text.into()) };
+    let named = |found: &Captures| Diagnostic::at(source, &location(found), report.kind, String::new()).to_string();
+    let rest = span.replace_all(&text[first.get(0).map_or(0, |whole| whole.end())..], named);
+    // The grounder shows this atom of its own in the bodies that it quotes.
+    (Some(location(&first)), rest.replace("[#inc_base];", "").replace(":-[#inc_base]", ""))
+}
 
-    let lines: Vec<&str> = source.text.lines().collect();
-    let line = lines.get(first.line.wrapping_sub(1)).copied().unwrap_or_default();
-    if !line.is_empty() && line.len() < 200 && !report.contains("unsafe") {
-        let indent = line.get(..first.column.saturating_sub(1)).map_or(0, |before| before.chars().count());
-        message += &format!("\n  {}\n  {}^", line.replace(char::is_control, " "), " ".repeat(indent));
+/// Rewords clingo's error to name the file, show the line, and add a hint if DLV would take it.
+pub fn error(source: &Source, report: &Report) -> Diagnostic {
+    let (location, mut message) = locate(source, report);
+    let Some(location) = location else { return Diagnostic::whole(source, report.kind, message) };
+    let mut hint = None;
+    if location.file == PARSED_TEXT {
+        hint = dlv_hint(source, location.line);
+        if report.kind != Mistake::UnsafeVariable {
+            message += &excerpt(source, &location);
+        }
     }
+    if report.kind == Mistake::UnsafeVariable {
+        hint.get_or_insert("every variable must occur in a positive atom of the body");
+    }
+    if let Some(hint) = hint {
+        message += &format!("\nhint: {hint}");
+    }
+    Diagnostic::at(source, &location, report.kind, message)
+}
+
+/// Rewords clingo's warning as one line, unless it is about statements that we added.
+pub fn warning(source: &Source, report: &Report) -> Option<Diagnostic> {
+    let (location, message) = locate(source, report);
+    let location = location.filter(|location| location.file != ADDED_TEXT)?;
+    let mut message = message.lines().map(str::trim).join(" ");
+    if message.starts_with("tuple ignored") {
+        message += " (a weight or a level is not an integer)";
+    }
+    Some(Diagnostic::at(source, &location, report.kind, message))
+}
+
+/// The line of `location`, with a mark under its column.
+fn excerpt(source: &Source, location: &Location) -> String {
+    const LONGEST: usize = 200;
+    let line = source.text.lines().nth(location.line.wrapping_sub(1)).unwrap_or_default();
+    if line.is_empty() || line.len() >= LONGEST {
+        return String::new();
+    }
+    let indent = line.get(..location.column.saturating_sub(1)).map_or(0, |before| before.chars().count());
+    format!("\n  {}\n  {}^", line.replace(char::is_control, " "), " ".repeat(indent))
+}
+
+fn dlv_hint(source: &Source, line_number: usize) -> Option<&'static str> {
+    let line = source.text.lines().nth(line_number.wrapping_sub(1)).unwrap_or_default();
     // A missing weight or an open comment is noticed only further on.
-    let before = lines
-        .iter()
-        .take(first.line.saturating_sub(1))
-        .rev()
-        .find(|line| !line.trim().is_empty())
-        .copied()
-        .unwrap_or_default();
+    let earlier = source.text.lines().take(line_number.saturating_sub(1));
+    let before = earlier.filter(|line| !line.trim().is_empty()).last().unwrap_or_default();
     let code = if line.is_empty() { before } else { line }.split('%').next().unwrap_or_default();
     let [.., (no_weight, _), (open_comment, _)] = DLV_HINTS;
     let fits = |construct: &str| match construct {
@@ -66,18 +110,13 @@ pub fn reword(source: &Source, report: &str) -> String {
         _ if construct == no_weight => pattern(no_weight).is_match(before) && !line.trim_start().starts_with('['),
         _ => pattern(construct).is_match(code),
     };
-    if let Some((_, hint)) = DLV_HINTS.iter().find(|(construct, _)| fits(construct)) {
-        message += &format!("\nhint: {hint}");
-    } else if report.contains("unsafe") {
-        message += "\nhint: every variable must occur in a positive atom of the body";
-    }
-    message
+    DLV_HINTS.into_iter().find(|(construct, _)| fits(construct)).map(|(_, hint)| hint)
 }
 
-/// The one of `known` that `unknown` most likely stands for.
-pub fn nearest<'a>(unknown: &Signature, known: impl Iterator<Item = &'a Signature>) -> Option<&'a Signature> {
+/// "; the nearest is p/1", for the one of `known` that `unknown` most likely stands for.
+pub fn nearest<'a>(unknown: &Signature, known: impl Iterator<Item = &'a Signature>) -> String {
     let distance = |known: &&Signature| {
         (strsim::damerau_levenshtein(&unknown.name, &known.name), known.arity.abs_diff(unknown.arity))
     };
-    known.min_by_key(distance)
+    known.min_by_key(distance).map_or(String::new(), |nearest| format!("; the nearest is {nearest}"))
 }

@@ -20,10 +20,17 @@
 
 mod choice;
 mod chooser;
+mod clingo;
 mod consultation;
 mod diagnose;
+mod errata;
+mod error;
+mod interface;
+mod output;
 mod program;
+mod recursion;
 mod solve;
+mod source;
 mod syntax;
 mod term;
 mod worker;
@@ -32,48 +39,9 @@ pub use choice::{Candidate, Choice, Detail, Payment, Verdict};
 pub use chooser::Chooser;
 pub use consultation::Consultation;
 pub(crate) use consultation::CostTable;
-pub use program::{Interface, Source, WeakConstraint};
+pub use error::{Diagnostic, Error, Failure, Mistake, Stage};
+pub use interface::Interface;
+pub use program::WeakConstraint;
+pub use source::Source;
 pub use term::{Signature, Term};
 pub use worker::{Sandbox, serve_if_worker};
-
-/// Why an encoding gave no choice.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize, serde::Deserialize)]
-pub enum Error {
-    /// The encoding is wrong whatever the facts. The message starts with `file:line:column`.
-    #[error("{0}")]
-    Invalid(String),
-    /// The facts and the encoding contradict each other.
-    #[error("{file}: there is no answer set")]
-    NoAnswer {
-        /// The encoding's name.
-        file: String,
-    },
-    /// The optimal answer does not hold exactly one atom of the output predicate.
-    #[error("{file}: the optimal answer must hold exactly one {output}, but holds {found}")]
-    NotOneOutput {
-        /// The encoding's name.
-        file: String,
-        /// The output predicate.
-        output: Signature,
-        /// The atoms that it holds, or "none".
-        found: String,
-    },
-    /// The optimal answer holds two atoms of the output predicate with the same first argument.
-    #[error("{file}: the optimal answer must hold one {output} at most for each first argument, but holds {found}")]
-    Ambiguous {
-        /// The encoding's name.
-        file: String,
-        /// The output predicate.
-        output: Signature,
-        /// The atoms that it holds.
-        found: String,
-    },
-    /// clingo failed, crashed, or ran past a limit of its sandbox.
-    #[error("{file}: {fault}")]
-    Failed {
-        /// The encoding's name.
-        file: String,
-        /// What happened.
-        fault: String,
-    },
-}

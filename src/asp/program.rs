@@ -1,58 +1,17 @@
-//! An encoding, checked against what its caller supplies and expects.
+//! An encoding, parsed and checked, and with the statements that we add to it.
 
-use std::{collections::BTreeSet, path::Path};
+use std::ffi::CStr;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Error, Signature, diagnose,
-    syntax::{self, Kind, MAIN_FILE, Statement},
+    Diagnostic, Error, Interface, Mistake, Signature, Source,
+    clingo::{self, Attribute, Control, Kind, Node, PARSED_TEXT, Report},
+    diagnose, errata,
+    output::Output,
+    recursion,
 };
-use crate::text::{self, InputError};
-
-/// The text of an encoding, and the name that messages call it by.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Source {
-    /// Its path, or another name.
-    pub name: String,
-    /// The program.
-    pub text: String,
-}
-
-impl Source {
-    /// An encoding held in memory.
-    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into() }
-    }
-
-    /// Reads an encoding from a file.
-    ///
-    /// # Errors
-    ///
-    /// Fails if the file cannot be read or is too large.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, InputError> {
-        // Text copied from slides and web pages has no-break spaces, which clingo refuses.
-        text::load(path.as_ref(), |text| {
-            Ok(Self::new(path.as_ref().display().to_string(), text.replace('\u{a0}', " ")))
-        })
-    }
-
-    /// The file at `path`, or else the `shipped` encoding of that name, with or without `encodings/`.
-    pub(crate) fn load_or(path: &Path, shipped: impl Fn(&str) -> Option<Self>) -> Result<Self, InputError> {
-        let name = path.strip_prefix("encodings").unwrap_or(path).to_string_lossy();
-        shipped(&name).filter(|_| !path.exists()).map_or_else(|| Self::load(path), Ok)
-    }
-}
-
-/// The contract between an encoding and its caller.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Interface {
-    /// The predicates that the caller can supply as facts.
-    pub inputs: Vec<Signature>,
-    /// The predicate of which an answer must hold exactly one atom.
-    pub output: Signature,
-}
 
 /// A weak constraint, as its author wrote it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,95 +22,124 @@ pub struct WeakConstraint {
     pub text: String,
 }
 
-/// An atom `PAID(Constraint, Weight, Level, Terms)` shows each weak constraint that is violated.
+/// A term `PAID(Constraint, Weight, Level, Terms)` shows each weak constraint that is violated.
 /// clingo's own costs leave out levels without saying which, and name no constraint.
-pub const PAID: &str = "_ludologic_paid";
+pub const PAID: &CStr = c"_ludologic_paid";
+
+/// The interface makes an error of an unknown predicate. clingo would also warn of an input that has no facts this turn.
+pub const NO_UNDEFINED_ATOMS: &CStr = c"--warn=no-atom-undefined";
+
+/// The statements that only say what to print. Ours take their place.
+const DISPLAY_ONLY: [Kind; 3] = [Kind::ShowSignature, Kind::ProjectAtom, Kind::ProjectSignature];
 
 /// What a caller needs to know of a program.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Summary {
     pub wanted: Vec<Signature>,
     pub weak_constraints: Vec<WeakConstraint>,
+    pub output: Output,
+    /// The paths of the files that it includes.
+    pub includes: Vec<String>,
+    /// The place and the text of a rule that seems to derive ever more atoms.
+    pub endless_rule: Option<String>,
 }
 
 #[derive(Debug)]
 pub struct Program {
-    pub name: String,
-    pub output: Signature,
+    pub source: Source,
     pub summary: Summary,
-    /// The rules without comments, showing only the output.
-    pub rules: String,
+    /// The statements of the part `base`, less those that only say what to print.
+    pub rules: Vec<Node>,
     /// The statements that show [`PAID`].
-    pub accounting: String,
+    pub accounting: Vec<Node>,
+    /// The statements about the output.
+    pub declarations: String,
 }
+
+// SAFETY: the nodes' counts of references are not atomic, but no node is shared with another
+// program, and they are used only under `clingo::lock`.
+unsafe impl Send for Program {}
+unsafe impl Sync for Program {}
 
 impl Program {
-    pub fn compile(source: &Source, interface: &Interface) -> Result<Self, Error> {
-        let statements =
-            syntax::check(&source.text).map_err(|report| Error::Invalid(diagnose::reword(source, &report)))?;
-        let output = &interface.output;
-        let wanted = wanted_inputs(source, interface, &statements)?;
+    /// Reads and checks `source`, and adds what clingo warns of to `warnings`.
+    pub fn compile(source: &Source, interface: &Interface, warnings: &mut Vec<Diagnostic>) -> Result<Self, Error> {
+        let _clingo = clingo::lock();
+        let statements = read(source, warnings).map_err(|report| Error::Invalid(diagnose::error(source, &report)))?;
+        let base = base_part(source, &statements, warnings);
+        let output = Output::new(&interface.output, &base);
+        let wanted = interface.wanted_inputs(source, &base, output.is_shown_term()).map_err(Error::Invalid)?;
 
-        let (mut rules, mut accounting, mut weak_constraints) = (String::new(), String::new(), Vec::new());
+        let (mut rules, mut accounting, mut weak_constraints) = (Vec::new(), Vec::new(), Vec::new());
         let lines = source.text.lines().collect_vec();
-        let condition = |body: &str| if body.is_empty() { "#true".into() } else { body.to_owned() };
-        for Statement { kind, text, location, .. } in &statements {
-            match kind {
-                Kind::Other | Kind::Weak { .. } => rules += &format!("{text}\n"),
-                Kind::ShowTerm { term, signature, body } if signature.as_ref() == Some(output) => {
-                    rules += &format!("{term} :- {}.\n", condition(body));
-                }
-                Kind::ShowTerm { .. } | Kind::Display => {}
-            }
-            if let Kind::Weak { weight, level, terms, body } = kind {
-                let (number, terms) = (weak_constraints.len(), terms.iter().map(|term| format!("{term},")).join(""));
-                accounting += &format!("#show {PAID}({number},{weight},{level},({terms})) : {}.\n", condition(body));
-                let written = lines.get(location.line.wrapping_sub(1)).filter(|_| location.file == MAIN_FILE);
-                weak_constraints.push(WeakConstraint {
-                    line: location.line,
-                    text: written.unwrap_or(&text.as_str()).trim().into(),
-                });
+        for &statement in &base {
+            if statement.is(Kind::Minimize) {
+                rules.extend(errata::isolate_level(statement));
+                accounting.push(show_payment(statement, weak_constraints.len()));
+                let line = statement.location().line;
+                weak_constraints.push(WeakConstraint { line, text: written(&lines, statement) });
+            } else if statement.is(Kind::ShowTerm) {
+                rules.extend(output.rule_for(statement));
+            } else if !DISPLAY_ONLY.iter().any(|&kind| statement.is(kind)) {
+                rules.push(statement.clone());
             }
         }
-        rules += &format!("#program base.\n#show {output}.\n#project {output}.\n");
-        Ok(Self {
-            name: source.name.clone(),
-            output: output.clone(),
-            summary: Summary { wanted, weak_constraints },
-            rules,
-            accounting,
-        })
+
+        let files = statements.iter().map(|statement| statement.location().file);
+        let includes = files.filter(|file| file != PARSED_TEXT).unique().collect();
+        let endless_rule = recursion::endless_rule(&base)
+            .map(|rule| Diagnostic::at(source, &rule.location(), Mistake::Other, written(&lines, rule)).to_string());
+        let declarations = output.statements();
+        let summary = Summary { wanted, weak_constraints, output, includes, endless_rule };
+        Ok(Self { source: source.clone(), summary, rules, accounting, declarations })
     }
 }
 
-/// The inputs that the encoding mentions and does not define itself. Any other predicate that it
-/// leaves undefined is a mistake, which clingo would silently take to be false.
-fn wanted_inputs(source: &Source, interface: &Interface, statements: &[Statement]) -> Result<Vec<Signature>, Error> {
-    let mentions = statements.iter().flat_map(|statement| &statement.mentions);
-    let defined: BTreeSet<_> =
-        mentions.clone().filter(|mention| mention.defines).map(|mention| &mention.signature).collect();
-    let known = || interface.inputs.iter().chain(defined.iter().copied());
-    if let Some(unknown) = mentions.clone().find(|mention| !known().contains(&mention.signature)) {
-        let advice = diagnose::nearest(&unknown.signature, known()).map(|name| format!("; the nearest is {name}"));
-        let place = diagnose::place(source, &unknown.location);
-        return Err(Error::Invalid(format!(
-            "{place}: nothing defines or supplies {}{}",
-            unknown.signature,
-            advice.unwrap_or_default()
-        )));
-    }
+/// The statements of `source`, if it parses and its variables are safe.
+fn read(source: &Source, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Node>, Report> {
+    let (mut statements, mut reports) = clingo::parse(&source.text)?;
+    errata::correct(&source.text, &mut statements);
+    let mut control = Control::new(&[NO_UNDEFINED_ATOMS])?;
+    control.add(&statements)?;
+    control.check_safety()?;
+    reports.extend(control.take_warnings());
+    warnings.extend(reports.iter().filter_map(|report| diagnose::warning(source, report)));
+    Ok(statements)
+}
 
-    let output = &interface.output;
-    let shows_output = |statement: &Statement| matches!(&statement.kind, Kind::ShowTerm { signature, .. } if signature.as_ref() == Some(output));
-    if !defined.contains(output) && !statements.iter().any(shows_output) {
-        let advice = diagnose::nearest(output, defined.iter().copied()).map(|name| format!("; the nearest is {name}"));
-        return Err(Error::Invalid(format!(
-            "{}: no rule derives {output}, which is the answer{}",
-            source.name,
-            advice.unwrap_or_default()
-        )));
+/// The statements that take effect when the part `base` is grounded.
+fn base_part<'a>(source: &Source, statements: &'a [Node], warnings: &mut Vec<Diagnostic>) -> Vec<&'a Node> {
+    let mut base = Vec::new();
+    let mut is_base = true;
+    for statement in statements {
+        if statement.is(Kind::Program) {
+            is_base = statement.name() == "base" && statement.children(Attribute::Parameters).is_empty();
+            if !is_base {
+                let message = format!("the part `{}` has no effect, since only `base` is grounded", statement.name());
+                warnings.push(Diagnostic::at(source, &statement.location(), Mistake::UnusedPart, message));
+            }
+        } else if is_base || !statement.has(Attribute::Body) {
+            // Directives without a body, such as `#const`, hold whatever their part.
+            base.push(statement);
+        }
     }
-    let is_wanted =
-        |input: &&Signature| !defined.contains(input) && mentions.clone().any(|mention| mention.signature == **input);
-    Ok(interface.inputs.iter().filter(is_wanted).cloned().collect())
+    base
+}
+
+/// `#show PAID(number, Weight, Level, (Terms)) : body.` for a weak constraint.
+fn show_payment(weak: &Node, number: usize) -> Node {
+    let arguments = [
+        weak.integer(number as i32),
+        weak.child(Attribute::Weight),
+        weak.child(Attribute::Priority),
+        weak.function(c"", &weak.children(Attribute::Terms)),
+    ];
+    weak.showing(&weak.function(PAID, &arguments))
+}
+
+/// The line that `statement` starts on, or clingo's own text for one from an included file.
+fn written(lines: &[&str], statement: &Node) -> String {
+    let location = statement.location();
+    let line = lines.get(location.line.wrapping_sub(1)).filter(|_| location.file == PARSED_TEXT);
+    line.map_or_else(|| statement.to_string(), |line| line.trim().into())
 }

@@ -2,23 +2,18 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    sync::{Mutex, MutexGuard, PoisonError},
+    ops::ControlFlow,
 };
 
-use clingo::{ClingoError, Control, Part, ShowType, SolveMode, SolverLiteral, Symbol, SymbolType};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Candidate, Choice, Detail, Error, Payment, Term,
-    program::{PAID, Program},
+    Candidate, Choice, Detail, Diagnostic, Error, Failure, Payment, Stage, Term,
+    clingo::{self, Control, Literal, Report},
+    diagnose, errata,
+    program::{NO_UNDEFINED_ATOMS, PAID, Program},
 };
-
-/// clingo has been reported to crash when several threads make symbols at once.
-pub fn lock_clingo() -> MutexGuard<'static, ()> {
-    static CLINGO: Mutex<()> = Mutex::new(());
-    CLINGO.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// Past this many optimal answers with different outputs, the rest are not considered.
 const MAX_TIES: usize = 1000;
@@ -47,36 +42,94 @@ impl Shape {
     }
 }
 
-impl Program {
-    /// One choice for each output atom of an optimal answer.
-    pub fn choose(&self, facts: &str, seed: u64, detail: Detail, shape: Shape) -> Result<Vec<Choice>, Error> {
-        let _clingo = lock_clingo();
-        // The message points into a buffer that the next error overwrites, so it is copied at once.
-        let failed = |error: ClingoError| Error::Failed { file: self.name.clone(), fault: explain(&error) };
-        let control = self.ground(facts, detail).map_err(failed)?;
-        let (control, optima) = optimise(control, &[]).map_err(failed)?;
+/// One question to a program.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Question {
+    /// The facts, in clingo's syntax.
+    pub facts: String,
+    pub seed: u64,
+    pub detail: Detail,
+    pub shape: Shape,
+}
 
-        let answers = optima.keys().filter(|atoms| shape.fits(atoms)).collect_vec();
-        let answer = *fastrand::Rng::with_seed(seed).choice(&answers).ok_or_else(|| self.misfit(&optima, shape))?;
-        let costed = |atom: &Term| Candidate { atom: atom.clone(), payments: optima.get(answer).cloned() };
+impl Program {
+    /// One choice for each output atom of an optimal answer. `grounded` is called before the search.
+    pub fn choose(
+        &self,
+        question: &Question,
+        warnings: &mut Vec<Diagnostic>,
+        grounded: impl FnOnce(),
+    ) -> Result<Vec<Choice>, Error> {
+        let &Question { seed, detail, shape, .. } = question;
+        let _clingo = clingo::lock();
+        let mut control = self.ground(question).map_err(|report| self.failure(&report, Stage::Grounding))?;
+        warnings.extend(control.take_warnings().iter().filter_map(|report| diagnose::warning(&self.source, report)));
+        grounded();
+
+        let failed = |report| self.failure(&report, Stage::Solving);
+        let optima = self.optimise(&mut control, &[]).map_err(failed)?;
+        // Any misfit is an error, or the seed would decide whether the mistake shows.
+        if let Some(atoms) = optima.keys().find(|atoms| !shape.fits(atoms)) {
+            return Err(self.misfit(atoms, shape));
+        }
+        let no_answer = || Error::NoAnswer { file: self.source.name.clone() };
+        let (answer, payments) = fastrand::Rng::with_seed(seed).choice(&optima).ok_or_else(no_answer)?;
+
+        let costed = |atom: &Term| Candidate { atom: atom.clone(), payments: Some(payments.clone()) };
         let options = match detail {
             Detail::Choice => Vec::new(),
             Detail::Costs => answer.iter().map(costed).collect(),
-            Detail::Options => self.options(control, shape).map_err(failed)?,
+            Detail::Options => self.options(&mut control, shape).map_err(failed)?,
         };
         let choice = |chosen: &Term| {
-            let ties = answers.iter().copied().flatten().filter(|atom| shape.are_rivals(atom, chosen));
-            let options = options.iter().filter(|option| shape.are_rivals(&option.atom, chosen)).cloned().collect();
-            let mut choice = Choice { chosen: chosen.clone(), ties: ties.sorted().dedup().cloned().collect(), options };
-            choice.rank_options();
-            choice
+            let ties = optima.keys().flatten().filter(|atom| shape.are_rivals(atom, chosen));
+            let options = options.iter().filter(|option| shape.are_rivals(&option.atom, chosen));
+            Choice::new(chosen.clone(), ties.sorted().dedup().cloned().collect(), options.cloned().collect(), detail)
         };
         Ok(answer.iter().map(choice).collect())
     }
 
-    fn misfit(&self, optima: &Optima, shape: Shape) -> Error {
-        let (file, output) = (self.name.clone(), self.output.clone());
-        let Some(atoms) = optima.keys().next() else { return Error::NoAnswer { file } };
+    fn ground(&self, question: &Question) -> Result<Control, Report> {
+        let options = [c"--opt-mode=optN", c"--models=0", c"--project", NO_UNDEFINED_ATOMS, errata::NO_GAMMA_RULES];
+        let mut control = Control::new(&options)?;
+        let accounting = self.accounting.iter().filter(|_| question.detail > Detail::Choice);
+        control.add(self.rules.iter().chain(accounting))?;
+        control.add_text(&[self.declarations.as_str(), &question.facts].concat())?;
+        control.ground()?;
+        Ok(control)
+    }
+
+    fn optimise(&self, control: &mut Control, assumptions: &[Literal]) -> Result<Optima, Report> {
+        let is_payment = |term: &Term| matches!(term, Term::Function(name, _) if name.as_bytes() == PAID.to_bytes());
+        let mut optima = Optima::new();
+        control.solve(assumptions, |model| {
+            if model.is_optimal() {
+                let (paid, carried): (Vec<Term>, Vec<Term>) = model.shown().into_iter().sorted().partition(is_payment);
+                let atoms = carried.into_iter().map(|atom| self.summary.output.atom(atom));
+                optima.insert(atoms.collect(), payments(&paid));
+            }
+            if optima.len() < MAX_TIES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        Ok(optima)
+    }
+
+    /// Solves once more for each atom of the output, assuming it and none of its rivals.
+    fn options(&self, control: &mut Control, shape: Shape) -> Result<Vec<Candidate>, Report> {
+        let output = &self.summary.output;
+        let carried = control.atoms(&output.carrier())?;
+        let atoms = carried.into_iter().map(|(atom, literal)| (output.atom(atom), literal)).collect_vec();
+        let mut options = Vec::new();
+        for (atom, _) in &atoms {
+            let rivals = atoms.iter().filter(|(other, _)| shape.are_rivals(other, atom));
+            let alone = rivals.map(|(other, literal)| if other == atom { *literal } else { -literal }).collect_vec();
+            let optima = self.optimise(control, &alone)?;
+            options.push(Candidate { atom: atom.clone(), payments: optima.into_values().next() });
+        }
+        Ok(options)
+    }
+
+    fn misfit(&self, atoms: &[Term], shape: Shape) -> Error {
+        let (file, output) = (self.source.name.clone(), self.summary.output.predicate.clone());
         let found = if atoms.is_empty() { "none".into() } else { atoms.iter().take(8).join(" and ") };
         match shape {
             Shape::One => Error::NotOneOutput { file, output, found },
@@ -84,90 +137,34 @@ impl Program {
         }
     }
 
-    fn ground(&self, facts: &str, detail: Detail) -> Result<Control, ClingoError> {
-        let mut control =
-            clingo::control(["--opt-mode=optN", "--models=0", "--project", "--warn=none"].map(String::from).into())?;
-        let accounting = if detail > Detail::Choice { &self.accounting } else { "" };
-        control.add("base", &[], &[&self.rules, accounting, facts].concat())?;
-        control.ground(&[Part::new("base", Vec::new())?])?;
-        Ok(control)
+    fn failure(&self, report: &Report, stage: Stage) -> Error {
+        let says = |words: &str| report.text.to_lowercase().contains(words);
+        let (kind, fault) = if says("bad_alloc") {
+            (Failure::OutOfMemory(stage), "clingo ran out of memory".into())
+        } else if says("too large") || says("overflow") || says("out of range") {
+            let limit = i32::MAX;
+            let fault = format!("the weights of a level or of a #sum add up to more than {limit}; make them smaller");
+            (Failure::Overflow, fault)
+        } else {
+            (Failure::Other, format!("clingo failed: {}", diagnose::error(&self.source, report).message))
+        };
+        Error::Failed { file: self.source.name.clone(), kind, fault }
     }
-
-    /// Solves once more for each atom of the output, assuming it and none of its rivals.
-    fn options(&self, mut control: Control, shape: Shape) -> Result<Vec<Candidate>, ClingoError> {
-        let signature = clingo::Signature::new(&self.output.name, self.output.arity as u32, true)?;
-        let atoms = control.symbolic_atoms()?.iter_with_signature(signature)?;
-        let atoms: Vec<(Term, SolverLiteral)> =
-            atoms.map(|atom| Ok::<_, ClingoError>((term(atom.symbol()?)?, atom.literal()?))).try_collect()?;
-        let mut options = Vec::new();
-        for (atom, _) in &atoms {
-            let alone = atoms
-                .iter()
-                .filter(|(other, _)| shape.are_rivals(other, atom))
-                .map(|(other, literal)| if other == atom { *literal } else { literal.negate() })
-                .collect_vec();
-            let optima;
-            (control, optima) = optimise(control, &alone)?;
-            options.push(Candidate { atom: atom.clone(), payments: optima.into_values().next() });
-        }
-        Ok(options)
-    }
-}
-
-fn optimise(control: Control, assumptions: &[SolverLiteral]) -> Result<(Control, Optima), ClingoError> {
-    let mut handle = control.solve(SolveMode::YIELD, assumptions)?;
-    let mut optima = Optima::new();
-    let mut enumerate = || {
-        while optima.len() < MAX_TIES
-            && let Some(model) = handle.model()?
-        {
-            // With no weak constraint left after grounding, every answer is optimal but none is "proven".
-            if model.optimality_proven()? || model.cost()?.is_empty() {
-                let shown: Vec<Term> = model.symbols(ShowType::SHOWN)?.into_iter().map(term).try_collect()?;
-                let (paid, outputs): (Vec<_>, Vec<_>) = shown
-                    .into_iter()
-                    .sorted()
-                    .partition(|atom| matches!(atom, Term::Function(name, _) if name == PAID));
-                optima.insert(outputs, payments(&paid));
-            }
-            handle.resume()?;
-        }
-        Ok::<_, ClingoError>(())
-    };
-    // A handle that is dropped without being closed leaks.
-    let enumerated = enumerate();
-    let control = handle.close()?;
-    enumerated.map(|()| (control, optima))
 }
 
 /// Sums by constraint and level. As in clingo, equal tuples count once, and odd weights not at all.
 fn payments(paid: &[Term]) -> Vec<Payment> {
     let mut tuples = BTreeSet::new();
-    let mut sums = BTreeMap::new();
+    let mut payments = BTreeMap::new();
     for arguments in paid.iter().map(Term::arguments) {
-        if let [Term::Number(constraint), Term::Number(weight), Term::Number(level), _] = arguments
-            && tuples.insert(&arguments[1..])
-        {
-            *sums.entry((*constraint as usize, *level)).or_default() += i64::from(*weight);
+        let &[Term::Number(constraint), Term::Number(weight), Term::Number(level), _] = arguments else { continue };
+        let unpaid = Payment { constraint: constraint as usize, level, cost: 0, shared: 0 };
+        let payment = payments.entry((constraint, level)).or_insert(unpaid);
+        if tuples.insert(&arguments[1..]) {
+            payment.cost += i64::from(weight);
+        } else {
+            payment.shared += i64::from(weight);
         }
     }
-    sums.into_iter().map(|((constraint, level), cost)| Payment { constraint, level, cost }).collect()
-}
-
-fn term(symbol: Symbol) -> Result<Term, ClingoError> {
-    Ok(match symbol.symbol_type()? {
-        SymbolType::Number => Term::Number(symbol.number()?),
-        SymbolType::String => Term::Text(symbol.string()?.into()),
-        SymbolType::Function if symbol.is_positive()? => {
-            Term::Function(symbol.name()?.into(), symbol.arguments()?.into_iter().map(term).try_collect()?)
-        }
-        _ => Term::Function(symbol.to_string().into(), Vec::new()),
-    })
-}
-
-fn explain(error: &ClingoError) -> String {
-    match error {
-        ClingoError::InternalError { last, .. } => format!("clingo failed: {last}"),
-        other => format!("clingo failed: {other}"),
-    }
+    payments.into_values().collect()
 }

@@ -6,6 +6,8 @@ pub mod arena;
 mod args;
 mod files;
 mod printing;
+#[cfg(feature = "clingo")]
+mod sandbox;
 mod terminal;
 
 use std::{fmt::Display, io, process::ExitCode};
@@ -13,6 +15,8 @@ use std::{fmt::Display, io, process::ExitCode};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
 
+#[cfg(feature = "clingo")]
+pub use self::sandbox::{sandbox, warning_count};
 pub use self::{
     args::{BudgetArgs, CompletionArgs, PageArgs, ShowArgs, parse, parse_from},
     files::{check_free, check_output, make_folder, save},

@@ -14,6 +14,8 @@ use crate::{
 
 /// The most players in a game.
 pub const MAX_PLAYERS: usize = 4;
+/// The most lines after a map's size, empty ones included.
+const MAX_LINES: usize = 1000;
 
 /// A rectangle of floor and walls, at most 64 cells each way, with 2 to 4 starts on the floor.
 ///
@@ -188,7 +190,10 @@ impl FromStr for Board {
         check_size(width, height).map_err(|error| InputError::at(text, first, error.message))?;
 
         // Editors strip trailing spaces, so an empty line may be a row of floor, or just a gap.
-        let mut rows = lines.collect_vec();
+        let mut rows = lines.by_ref().take(MAX_LINES).collect_vec();
+        if let Some(extra) = lines.find(|line| !line.trim().is_empty()) {
+            return Err(InputError::at(text, extra, format!("the map has more than the limit of {MAX_LINES} lines")));
+        }
         while rows.len() > height && rows.last().is_some_and(|row| row.trim().is_empty()) {
             rows.pop();
         }

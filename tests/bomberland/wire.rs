@@ -62,6 +62,24 @@ fn tick(admin: &mut Socket) -> Value {
     next(admin, "tick")
 }
 
+#[test]
+fn a_web_page_connects_only_from_an_allowed_origin() {
+    let (address, _) = serve(|options| options.origins = vec!["http://localhost:3001/".into()]);
+    let connects = |host: &str, origin: &str| {
+        let request = tungstenite::ClientRequestBuilder::new(format!("ws://{host}/?role=admin").parse().unwrap());
+        match tungstenite::client(request.with_header("Origin", origin), TcpStream::connect(address).unwrap()) {
+            Err(tungstenite::HandshakeError::Failure(tungstenite::Error::Http(refusal))) => refusal.status() != 403,
+            handshake => handshake.map(|_| true).unwrap(),
+        }
+    };
+    let (own, rebound) = (address.to_string(), format!("pages.example:{}", address.port()));
+    assert!(connects(&own, &format!("http://{own}")) && connects(&own, "http://localhost:3001"));
+    assert!(
+        !connects(&own, "https://pages.example") && !connects(&own, "null") && !connects(&own, "http://127.0.0.1:1")
+    );
+    assert!(!connects(&rebound, &format!("http://{rebound}")));
+}
+
 fn client(address: SocketAddr, secret: &str) -> Client {
     let (url, patience) = (format!("ws://{address}/?role=agent&agentId={secret}"), Duration::from_secs(20));
     Client {

@@ -1,11 +1,6 @@
 //! `tron-asp` as a user runs it.
 
-use std::time::Duration;
-
-use ludologic::{
-    asp::{Sandbox, Source},
-    tron::{Encoding, MOVE, Protocol, Random, Record, rehearse, run_bot},
-};
+use ludologic::tron::{Protocol, Random, Record, run_bot};
 
 use crate::{
     PROGRAM,
@@ -91,23 +86,6 @@ fn bad_encodings_exit_with_two_and_name_the_file() {
         tron(&["--encoding", &file]).refuses(&[words, &["bad.lp"]].concat());
         tron(&["check", &file]).refuses(words);
     }
-}
-
-#[test]
-fn endless_grounding_is_stopped_by_either_limit() {
-    let endless = || Source::new("endless.lp", format!("{GUESS} n(0) :- option(_). n(X+1) :- n(X)."));
-    let fault = |sandbox| {
-        Encoding::new(endless(), MOVE, Some(&sandbox))
-            .and_then(|mut player| rehearse(&mut player))
-            .unwrap_err()
-            .to_string()
-    };
-    assert!(
-        fault(Sandbox { time_limit: Duration::from_millis(300), ..Sandbox::new(PROGRAM) })
-            .starts_with("endless.lp: clingo did not finish")
-    );
-    let cramped = Sandbox { memory_limit: 80 << 20, time_limit: Duration::from_secs(100), ..Sandbox::new(PROGRAM) };
-    assert!(fault(cramped).starts_with("endless.lp: clingo ran out of its 80 MiB"));
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod common;
 mod boards;
 mod choosers;
 mod cli;
+mod encodings;
 mod lookahead;
 mod palkia;
 mod records;

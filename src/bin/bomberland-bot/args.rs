@@ -10,10 +10,9 @@ use std::{
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand, ValueEnum, builder::BoolishValueParser};
 use ludologic::{
-    asp::Sandbox,
     bomberland::{Client, Conditions, DEFAULT_NODES, Entrant, Pace, Seeds, ServerOptions, Settings, Team, shipped},
     console::{
-        ShowArgs,
+        self, ShowArgs,
         arena::{ArenaArgs, MergeArgs},
     },
 };
@@ -174,11 +173,7 @@ pub struct EffortArgs {
 impl EffortArgs {
     /// Encodings run in copies of this program.
     pub fn conditions(&self) -> Result<Conditions> {
-        Ok(Conditions {
-            sandbox: Some(Sandbox::new(std::env::current_exe()?)),
-            nodes: self.nodes,
-            ..Conditions::default()
-        })
+        Ok(Conditions { sandbox: Some(console::sandbox()?), nodes: self.nodes, ..Conditions::default() })
     }
 }
 
@@ -243,6 +238,9 @@ pub struct ServeArgs {
     /// The port; 0 picks a free one
     #[arg(long, env = "PORT", default_value_t = 3000)]
     port: u16,
+    /// Let web pages from this origin connect, such as http://localhost:3001
+    #[arg(long = "allow-origin", value_name = "ORIGIN")]
+    origins: Vec<String>,
     /// Both seeds
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -291,6 +289,7 @@ impl ServeArgs {
                 world_seed: self.world_seed.unwrap_or(usual.world_seed),
                 prng_seed: self.prng_seed.unwrap_or(usual.prng_seed),
             },
+            origins: self.origins.clone(),
             settings,
             secrets: self.secrets.clone().unwrap_or(ServerOptions::default().secrets),
             training: self.training,

@@ -5,10 +5,9 @@ mod args;
 use std::{path::Path, process::ExitCode, time::Duration};
 
 use anyhow::{Context, Result};
-use clap::Parser;
 use itertools::Itertools;
 use ludologic::{
-    asp,
+    asp::{self, Consultation},
     bomberland::{
         self, BomberlandContest, Entrant, Error, Inputs, Notice, Packet, Playback, Reason, Replay, Seat, Seeds, Server,
         Settings, VOCABULARY, view,
@@ -24,7 +23,7 @@ fn main() -> ExitCode {
     if asp::serve_if_worker() {
         return ExitCode::SUCCESS;
     }
-    console::finish(run(Cli::parse()).map(|()| 0))
+    console::finish(run(console::parse()).map(|()| 0))
 }
 
 fn run(cli: Cli) -> Result<()> {
@@ -81,7 +80,7 @@ fn game(args: &GameArgs) -> Result<()> {
         let asked = record.reasons.iter().find(|reason| reason.tick == tick).map(|reason| &reason.consultations);
         let asked = asked.with_context(|| format!("{} asked no encoding for tick {tick}", entrants[0]))?;
         let answer = asked.iter().map(|asked| &asked.choice.chosen).join(" ");
-        let facts = asked[0].facts.iter().map(|fact| format!("{fact}.\n")).join("");
+        let facts = Consultation::reproduce(asked);
         return Ok(console::show(format_args!("% Tick {tick}. An optimal answer is {answer}\n{facts}"))?);
     }
     show(&Playback::new(&record)?, &record, &args.show)
@@ -118,7 +117,7 @@ fn serve(args: &ServeArgs) -> Result<()> {
     let options = args.options()?;
     let Seeds { world_seed, prng_seed } = options.seeds;
     if let Some(folder) = &args.records {
-        std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        console::make_folder(folder)?;
     }
     let server = Server::bind(options)?;
     console::note(format_args!(

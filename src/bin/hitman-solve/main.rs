@@ -4,10 +4,9 @@ mod args;
 mod grade;
 mod human;
 
-use std::{fs, io, path::Path, process::ExitCode};
+use std::{io, path::Path, process::ExitCode};
 
-use anyhow::{Context, Result, ensure};
-use clap::Parser;
+use anyhow::{Result, ensure};
 use ludologic::{
     console::{self, NO_SOLUTION},
     hitman::{self, Exploration, Explorer, Map, MissionTask, Options, Record, view},
@@ -19,7 +18,7 @@ use crate::args::{Cli, Command, Export, Show, Solve};
 const COURSE_MAP: &str = include_str!("../../../maps/6x7.txt");
 
 fn main() -> ExitCode {
-    console::finish(run(Cli::parse()))
+    console::finish(run(console::parse()))
 }
 
 fn run(cli: Cli) -> Result<u8> {
@@ -114,6 +113,17 @@ fn walk(map: &Map, options: Options, last_step: Option<usize>) -> Result<Explore
 
 fn export(args: &Export) -> Result<()> {
     let map = args.reader.load(&args.map)?;
+    let pddl_files = args.pddl.as_ref().map(|folder| ["domain.pddl", "problem.pddl"].map(|name| folder.join(name)));
+    if let Some(path) = args.cnf.as_ref().filter(|&path| path != Path::new("-")) {
+        console::check_output(path, args.force)?;
+    }
+    if let Some(folder) = &args.pddl {
+        console::make_folder(folder)?;
+    }
+    for path in pddl_files.iter().flatten() {
+        console::check_output(path, args.force)?;
+    }
+
     if let Some(path) = &args.cnf {
         let explorer = walk(&map, args.explorer.options(), args.step)?;
         let write = |out: &mut dyn io::Write| explorer.knowledge().write_dimacs(out).and_then(|()| out.flush());
@@ -123,12 +133,9 @@ fn export(args: &Export) -> Result<()> {
             console::save(path, args.force, write)?;
         }
     }
-    if let Some(folder) = &args.pddl {
+    if let Some(paths) = &pddl_files {
         let Pddl { domain, problem } = Pddl::new("hitman", &MissionTask::new(&map));
-        let files = [(folder.join("domain.pddl"), domain), (folder.join("problem.pddl"), problem)];
-        files.iter().try_for_each(|(path, _)| console::check_free(path, args.force))?;
-        fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        for (path, text) in &files {
+        for (path, text) in paths.iter().zip([domain, problem]) {
             console::save(path, args.force, |out| out.write_all(text.as_bytes()))?;
             console::note(format_args!("wrote {}", path.display()));
         }

@@ -6,9 +6,8 @@ use anyhow::{Result, ensure};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use ludologic::{
     arena::Keep,
-    asp::Sandbox,
     console::{
-        BudgetArgs, ShowArgs,
+        self, BudgetArgs, ShowArgs,
         arena::{ArenaArgs, MergeArgs},
     },
     text::two_sizes,
@@ -215,7 +214,7 @@ impl BoardArgs {
 
 /// Users' encodings run in copies of this program.
 pub fn sandboxed() -> Result<Conditions> {
-    Ok(Conditions { sandbox: Some(Sandbox::new(std::env::current_exe()?)), ..Conditions::default() })
+    Ok(Conditions { sandbox: Some(console::sandbox()?), ..Conditions::default() })
 }
 
 /// One game's board and opponents.

@@ -6,12 +6,11 @@ mod human;
 use std::{io, path::Path, process::ExitCode};
 
 use anyhow::{Context, Result};
-use clap::Parser;
 use itertools::Itertools;
 use ludologic::{
     asp,
     console::{self, ShowArgs},
-    text::counted,
+    text::{counted, plain},
     tron::{self, Encoding, MOVE, Match, Module, Player, Record, Seat, VOCABULARY, view},
 };
 
@@ -21,7 +20,7 @@ fn main() -> ExitCode {
     if asp::serve_if_worker() {
         return ExitCode::SUCCESS;
     }
-    console::finish(run(Cli::parse()).map(|()| 0))
+    console::finish(run(console::parse()).map(|()| 0))
 }
 
 fn run(cli: Cli) -> Result<()> {
@@ -123,9 +122,13 @@ fn check(file: &Path, module: Option<Module>) -> Result<()> {
     };
     let positions = tron::rehearse(entrant.player(&conditions)?.as_mut())?;
     let chooser = encoding.chooser();
+    let verdict = match console::warning_count() {
+        0 => "fine".into(),
+        count => counted(count, "warning", "warnings"),
+    };
     Ok(console::show(format_args!(
-        "{}: fine. It has {}, and answered legally in {positions} sample positions.\nIt uses: {}\n",
-        chooser.source().name,
+        "{}: {verdict}. It has {}, and answered legally in {positions} sample positions.\nIt uses: {}\n",
+        plain(&chooser.source().name),
         counted(chooser.weak_constraints().len(), "weak constraint", "weak constraints"),
         chooser.wanted().iter().join(", "),
     ))?)

@@ -64,7 +64,7 @@ fn check_alive(child: &mut Child, wait: Duration) -> Result<(), Error> {
 impl Agent for External {
     fn start(&mut self, world: &World, team: Team) -> Result<(), Error> {
         let failed = |error| Error::Protocol(format!("could not be started: {error}"));
-        let hub = Hub::bind((Ipv4Addr::LOCALHOST, 0).into()).map_err(failed)?;
+        let hub = Hub::bind((Ipv4Addr::LOCALHOST, 0).into(), &[]).map_err(failed)?;
         let url =
             format!("ws://{}/?role=agent&agentId=agent{}&name=arena", hub.address(), team.to_string().to_uppercase());
         let (program, arguments) = self.command.split_first().ok_or(Error::Protocol("there is no command".into()))?;

@@ -6,7 +6,7 @@
 use std::{
     collections::HashMap,
     io::{self, Read, Write},
-    net::{Shutdown, SocketAddr, TcpListener, TcpStream},
+    net::{IpAddr, Shutdown, SocketAddr, TcpListener, TcpStream},
     sync::{
         Arc,
         mpsc::{self, Receiver, SyncSender},
@@ -19,7 +19,8 @@ use serde::Deserialize;
 use serde_json::Value;
 use tungstenite::{
     Message, WebSocket,
-    handshake::server::{Request, Response},
+    handshake::server::{ErrorResponse, Request, Response},
+    http::{StatusCode, header},
     protocol::{CloseFrame, Role, WebSocketConfig, frame::coding::CloseCode},
 };
 
@@ -37,6 +38,8 @@ const PATIENCE: Duration = Duration::from_secs(10);
 pub enum News {
     /// A new connection, with the query of its URL.
     Joined(Box<Peer>, HashMap<String, String>),
+    /// A web page from this origin was turned away.
+    Foreign(String),
     Order(Order),
     Command(Box<Command>),
     Pong,
@@ -53,7 +56,9 @@ pub struct Hub {
 }
 
 impl Hub {
-    pub fn bind(address: SocketAddr) -> io::Result<Self> {
+    /// Web pages may connect only from the `origins`.
+    pub fn bind(address: SocketAddr, origins: &[String]) -> io::Result<Self> {
+        let policy = OriginPolicy { allowed: origins.into(), is_loopback: address.ip().is_loopback() };
         let listener = TcpListener::bind(address)?;
         let (address, alive, (tell, news)) = (listener.local_addr()?, Arc::new(()), mpsc::sync_channel(64));
         let wanted = Arc::downgrade(&alive);
@@ -61,10 +66,10 @@ impl Hub {
             let mut readers = Vec::<JoinHandle<_>>::new();
             for (stream, id) in listener.incoming().take_while(|_| wanted.strong_count() > 0).flatten().zip(1..) {
                 readers.retain(|reader| !reader.is_finished());
-                let tell = tell.clone();
+                let (tell, policy) = (tell.clone(), policy.clone());
                 if readers.len() < MAX_CONNECTIONS {
                     readers.push(thread::spawn(move || {
-                        listen(stream, |news| tell.send((id, news)).ok());
+                        listen(stream, &policy, |news| tell.send((id, news)).ok());
                         tell.send((id, News::Left)).ok()
                     }));
                 }
@@ -88,6 +93,27 @@ impl Drop for Hub {
         self.alive = None;
         // This wakes the listening thread. If it fails, that has ended already.
         let _ = TcpStream::connect_timeout(&self.address, Duration::from_secs(1));
+    }
+}
+
+/// Browsers let any page open a WebSocket to any address, and only say where the page is from.
+#[derive(Clone)]
+struct OriginPolicy {
+    allowed: Arc<[String]>,
+    is_loopback: bool,
+}
+
+impl OriginPolicy {
+    /// Programs send no origin, or the server's own address.
+    fn foreign_origin(&self, request: &Request) -> Option<String> {
+        let value = |name| request.headers().get(name).map(|value| String::from_utf8_lossy(value.as_bytes()));
+        let (origin, host) = (value(header::ORIGIN)?, value(header::HOST).unwrap_or_default());
+        // A page can have its own name resolve to this machine, and then the two agree too.
+        let name = host.rsplit_once(':').map_or(&*host, |(name, _port)| name).trim_matches(['[', ']']);
+        let is_our_name = !self.is_loopback || name == "localhost" || name.parse::<IpAddr>().is_ok();
+        let is_own = is_our_name && origin.split_once("://").is_some_and(|(_scheme, address)| address == host);
+        let is_allowed = self.allowed.iter().any(|allowed| allowed.trim_end_matches('/') == origin);
+        (!is_own && !is_allowed).then(|| origin.into_owned())
     }
 }
 
@@ -115,7 +141,7 @@ impl Write for Queued {
 }
 
 /// Serves one connection until it ends or fails.
-fn listen(stream: TcpStream, tell: impl Fn(News) -> Option<()>) -> Option<()> {
+fn listen(stream: TcpStream, policy: &OriginPolicy, tell: impl Fn(News) -> Option<()>) -> Option<()> {
     stream
         .set_nodelay(true)
         .and(stream.set_write_timeout(Some(PATIENCE)))
@@ -129,6 +155,12 @@ fn listen(stream: TcpStream, tell: impl Fn(News) -> Option<()>) -> Option<()> {
     });
     let mut query = HashMap::new();
     let read_query = |request: &Request, response: Response| {
+        if let Some(origin) = policy.foreign_origin(request) {
+            tell(News::Foreign(origin));
+            let mut refusal = ErrorResponse::new(Some("web pages from other origins may not connect".into()));
+            *refusal.status_mut() = StatusCode::FORBIDDEN;
+            return Err(refusal);
+        }
         query = form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes()).into_owned().collect();
         Ok(response)
     };

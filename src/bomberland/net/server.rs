@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     bomberland::{Error, Game, Replay, Seeds, Settings, State, Team},
-    text::InputError,
+    text::{InputError, quote},
 };
 
 /// How often those who wait are told so.
@@ -23,6 +23,8 @@ const INFO_PERIOD: Duration = Duration::from_secs(1);
 pub struct ServerOptions {
     /// Where to listen. Port 0 picks a free one.
     pub address: SocketAddr,
+    /// The origins of the web pages that may connect, such as `http://localhost:3001`.
+    pub origins: Vec<String>,
     /// The numbers in the rules.
     pub settings: Settings,
     /// The seeds of the first game, and of a reset that gives none.
@@ -46,6 +48,7 @@ impl Default for ServerOptions {
     fn default() -> Self {
         Self {
             address: (Ipv4Addr::LOCALHOST, 3000).into(),
+            origins: Vec::new(),
             settings: Settings::default(),
             seeds: Seeds { world_seed: 0, prng_seed: 0 },
             secrets: [("agentA".into(), Team::A), ("agentB".into(), Team::B)].into(),
@@ -100,7 +103,7 @@ impl Server {
     /// Fails if the settings make no game, or if the address cannot be used.
     pub fn bind(options: ServerOptions) -> Result<Self, Error> {
         let (game, game_id, replay) = new_game(&options.settings, options.seeds)?;
-        let hub = Hub::bind(options.address)
+        let hub = Hub::bind(options.address, &options.origins)
             .map_err(|error| Error::Protocol(format!("cannot listen on {}: {error}", options.address)))?;
         Ok(Self { options, hub, clients: BTreeMap::new(), game, game_id, replay, next_tick: None, has_ended: false })
     }
@@ -172,6 +175,9 @@ impl Server {
                     peer.refuse(reason);
                 }
             },
+            (News::Foreign(origin), _) => {
+                tell(Notice::Refused(&format!("a web page from {}, which is not an allowed origin", quote(&origin))));
+            }
             (News::Order(order), Some((_, Some(team)))) => self.game.send(team, order),
             (News::Command(command), Some((Role::Admin, _))) => {
                 self.obey(id, *command, tell).unwrap_or_else(|error| tell(Notice::Refused(&error.to_string())));

@@ -68,15 +68,7 @@ impl Map {
     ///
     /// Also fails if there is no such variable, or if only running the file would tell its value.
     pub fn load_variable(path: impl AsRef<Path>, variable: Option<&str>) -> Result<(Self, Option<Origin>), InputError> {
-        text::load(path.as_ref(), |text| {
-            if text.len() as u64 > MAX_FILE_BYTES {
-                return Err(InputError::new(format!(
-                    "the file is larger than the limit of {} MiB",
-                    MAX_FILE_BYTES >> 20
-                )));
-            }
-            read(text, variable)
-        })
+        text::load_up_to(path.as_ref(), MAX_FILE_BYTES, |text| read(text, variable))
     }
 
     /// The contents of its cells.

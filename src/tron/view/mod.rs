@@ -8,7 +8,6 @@ use itertools::Itertools;
 pub use self::page::page;
 use super::{Consultation, Entry, Game, Move, Record, Rules};
 use crate::{
-    asp::Verdict,
     grid::{Cell, Grid},
     text::{counted, plain},
 };
@@ -114,23 +113,15 @@ pub fn explain(entry: &Entry) -> Option<String> {
 }
 
 /// The facts of one consultation, as a file for the stock `clingo`.
-pub fn dump_facts(entry: &Entry, Consultation { encoding, choice, facts, .. }: &Consultation) -> String {
-    let mut text = format!(
+pub fn dump_facts(entry: &Entry, asked: &Consultation) -> String {
+    format!(
         "% Round {}, player {}. With these facts, the optimal answer of {} holds {}.\n{}",
         entry.round,
         entry.player,
-        plain(encoding),
-        choice.chosen,
-        facts.iter().map(|fact| format!("{fact}.\n")).join(""),
-    );
-    if choice.verdict() == Verdict::Tie {
-        let below = choice.levels().last().map_or(0, |&lowest| lowest.min(0)).saturating_sub(1);
-        text += &format!(
-            "% There was a tie. This stands for the seed, below every other level.\n:~ not {}. [1@{below}]\n",
-            choice.chosen
-        );
-    }
-    text
+        plain(&asked.encoding),
+        plain(&asked.choice.chosen.to_string()),
+        Consultation::reproduce(std::slice::from_ref(asked)),
+    )
 }
 
 /// One picture for each step of the game, to be shown one after another.

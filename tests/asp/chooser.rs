@@ -2,16 +2,9 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
-use ludologic::asp::{Chooser, Detail, Error, Interface, Signature, Source, Term, Verdict};
+use ludologic::asp::{Detail, Signature, Term, Verdict};
 
-fn chooser(text: &str) -> Result<Chooser, Error> {
-    let inputs = vec![Signature::new("item", 1), Signature::new("price", 3), Signature::new("label", 2)];
-    Chooser::new(Source::new("test.lp", text), &Interface { inputs, output: Signature::new("pick", 1) })
-}
-
-fn items(count: i32) -> Vec<Term> {
-    (0..count).map(|item| Term::atom("item", [item.into()])).collect()
-}
+use crate::{chooser, items};
 
 #[test]
 fn choices_and_costs_equal_a_lexicographic_sort() {

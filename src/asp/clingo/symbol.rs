@@ -1,0 +1,35 @@
+//! clingo's ground terms as ours.
+
+use std::{ptr, slice};
+
+use clingo_sys::*;
+
+use super::{fetch, string};
+use crate::asp::Term;
+
+#[allow(non_upper_case_globals, reason = "clingo's constants")]
+pub fn term(symbol: clingo_symbol_t) -> Term {
+    // SAFETY: clingo never frees a symbol, and each getter is the one for the symbol's type.
+    unsafe {
+        match clingo_symbol_type(symbol) as clingo_symbol_type_e {
+            clingo_symbol_type_e_clingo_symbol_type_infimum => "#inf".into(),
+            clingo_symbol_type_e_clingo_symbol_type_supremum => "#sup".into(),
+            clingo_symbol_type_e_clingo_symbol_type_number => {
+                Term::Number(fetch(0, |number| clingo_symbol_number(symbol, number)))
+            }
+            clingo_symbol_type_e_clingo_symbol_type_string => {
+                Term::Text(string(fetch(ptr::null(), |text| clingo_symbol_string(symbol, text))))
+            }
+            _ => {
+                let mut name = string(fetch(ptr::null(), |name| clingo_symbol_name(symbol, name)));
+                if !fetch(true, |positive| clingo_symbol_is_positive(symbol, positive)) {
+                    name.insert(0, '-');
+                }
+                let mut count = 0;
+                let first = fetch(ptr::null(), |first| clingo_symbol_arguments(symbol, first, &mut count));
+                let arguments = if count == 0 { &[] } else { slice::from_raw_parts(first, count) };
+                Term::Function(name.into(), arguments.iter().copied().map(term).collect())
+            }
+        }
+    }
+}
