@@ -2,29 +2,40 @@
 //!
 //! | Reasoner | What it answers | Game |
 //! |---|---|---|
-//! | [`sat`] | what follows from what is known | [`hitman`], phase 1 |
-//! | [`strips`] | the cheapest plan | [`hitman`], phase 2 |
+//! | [`sat`] | what follows from what is known | `hitman`, phase 1 |
+//! | [`strips`] | the cheapest plan | `hitman`, phase 2 |
 //! | `asp` | the best choice under weak constraints | `tron`, `bomberland` |
-//! | [`search`] | the best move against an opponent | [`nim`], [`renju`], `tron`, `bomberland` |
+//! | [`search`] | the best move against an opponent | `nim`, `renju`, `tron`, `bomberland` |
 //!
-//! [`arena`] measures players against each other. `asp`, `tron` and `bomberland` need the default feature `clingo`.
+//! `play` has what all matches share, and `arena` measures players against each other.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | none | `sat`, `strips` and `search` |
+//! | `clingo` (default) | `asp` |
+//! | `play` | `play`, `arena` and `viewer` |
+//! | `games` | those, and the games; `tron` and `bomberland` need `clingo` too |
+//! | `cli` (default) | those, and the programs |
 
-pub mod arena;
-#[cfg(feature = "clingo")]
-pub mod asp;
-#[cfg(feature = "clingo")]
-pub mod bomberland;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
-pub mod console;
-pub mod grid;
-pub mod hitman;
-pub mod nim;
+pub mod cli;
+mod games;
+#[cfg(feature = "play")]
+pub mod play;
 mod process;
-pub mod renju;
-pub mod sat;
-pub mod search;
-pub mod strips;
+mod reason;
 pub mod text;
+
+#[cfg(all(feature = "games", feature = "clingo"))]
+pub use self::games::{bomberland, tron};
+#[cfg(feature = "games")]
+pub use self::games::{hitman, nim, renju};
+#[cfg(feature = "play")]
+pub use self::play::{arena, viewer};
 #[cfg(feature = "clingo")]
-pub mod tron;
-pub mod viewer;
+pub use self::reason::asp;
+pub use self::{
+    games::grid,
+    reason::{sat, search, strips},
+};

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use itertools::Itertools;
 use ludologic::{
-    console,
+    cli,
     nim::{Convention, Method, Rules, Take},
     search::Budget,
     text::read_line,
@@ -57,7 +57,7 @@ enum Command {
         json: bool,
     },
     /// Print a script that makes a shell complete these commands
-    Completions(ludologic::console::CompletionArgs),
+    Completions(ludologic::cli::CompletionArgs),
 }
 
 #[derive(Args)]
@@ -87,14 +87,14 @@ enum Player {
 }
 
 fn main() -> ExitCode {
-    console::finish(run(console::parse()).map(|()| 0))
+    cli::finish(run(cli::parse()).map(|()| 0))
 }
 
 fn run(cli: Cli) -> Result<()> {
     match cli.command {
         None => {
             let verdict = cli.game.rules()?.solve(&cli.game.piles)?;
-            Ok(if cli.json { console::show_json(&verdict) } else { console::show(verdict) }?)
+            Ok(if cli.json { cli::show_json(&verdict) } else { cli::show(verdict) }?)
         }
         Some(Command::Play { game, first, second }) => {
             let other = if first == Player::Person { Player::Machine } else { Player::Person };
@@ -120,19 +120,19 @@ fn play(rules: &Rules, mut piles: Vec<u64>, players: [Player; 2]) -> Result<()> 
         Player::Machine => "The machine".into(),
     };
 
-    console::show(format_args!("Playing {rules}.\n"))?;
+    cli::show(format_args!("Playing {rules}.\n"))?;
     for turn in 0.. {
         let row = |(&sticks, pile): (&u64, usize)| {
             format!("  pile {pile}: {sticks} {}\n", "|".repeat(if sticks <= 60 { sticks as usize } else { 0 }))
         };
-        console::show(format_args!("\n{}", piles.iter().zip(1..).map(row).join("")))?;
+        cli::show(format_args!("\n{}", piles.iter().zip(1..).map(row).join("")))?;
         if let Some(won) = rules.result(&piles) {
-            return Ok(console::show(format_args!("{} wins.\n", name(turn + usize::from(!won))))?);
+            return Ok(cli::show(format_args!("{} wins.\n", name(turn + usize::from(!won))))?);
         }
         let step =
             if players[turn % 2] == Player::Machine { rules.solve(&piles)?.best_move() } else { ask(rules, &piles)? };
         let Some(step) = step else { break };
-        console::show(format_args!("{}: {step}.\n", name(turn)))?;
+        cli::show(format_args!("{}: {step}.\n", name(turn)))?;
         piles[step.pile - 1] -= step.take;
     }
     Ok(())
@@ -141,14 +141,14 @@ fn play(rules: &Rules, mut piles: Vec<u64>, players: [Player; 2]) -> Result<()> 
 /// Asks until it gets a move, or `None` if the person quits or the input ends.
 fn ask(rules: &Rules, piles: &[u64]) -> Result<Option<Take>> {
     loop {
-        console::show("Your move, as the pile and how many to take (q quits): ")?;
+        cli::show("Your move, as the pile and how many to take (q quits): ")?;
         let Some(line) = read_line(&mut io::stdin().lock())?.filter(|line| line.trim() != "q") else { return Ok(None) };
         let words = line.split([' ', '\t', ',']).filter(|word| !word.is_empty()).collect_tuple();
         let step = words.and_then(|(pile, take)| Some(Take { pile: pile.parse().ok()?, take: take.parse().ok()? }));
         match step {
             Some(step) if rules.allows(piles, step) => return Ok(Some(step)),
-            Some(step) => console::show(format_args!("You cannot {step}.\n"))?,
-            None => console::show("Type two numbers: `2 3` takes 3 sticks from pile 2.\n")?,
+            Some(step) => cli::show(format_args!("You cannot {step}.\n"))?,
+            None => cli::show("Type two numbers: `2 3` takes 3 sticks from pile 2.\n")?,
         }
     }
 }
@@ -163,7 +163,7 @@ fn compare(rules: &Rules, piles: &[u64], time_limit: u16, json: bool) -> Result<
         }
     }
     if json {
-        return Ok(console::show_json(
+        return Ok(cli::show_json(
             &trials.map(|(method, trial)| serde_json::json!({ "method": method, "result": trial })),
         )?);
     }
@@ -188,6 +188,6 @@ fn compare(rules: &Rules, piles: &[u64], time_limit: u16, json: bool) -> Result<
             format!("refused: it needs more than {time_limit} s, or there are over 2000 sticks"),
         ],
     });
-    let table = console::table(&["method", "nodes", "time", "the player to move"], &rows.collect_vec());
-    Ok(console::show(format_args!("Piles {}, {rules}.\n\n{table}", piles.iter().join(" ")))?)
+    let table = cli::table(&["method", "nodes", "time", "the player to move"], &rows.collect_vec());
+    Ok(cli::show(format_args!("Piles {}, {rules}.\n\n{table}", piles.iter().join(" ")))?)
 }

@@ -11,7 +11,7 @@ use anyhow::Result;
 use clap::{Args, Parser, Subcommand, ValueEnum, builder::BoolishValueParser};
 use ludologic::{
     bomberland::{Client, Conditions, DEFAULT_NODES, Entrant, Pace, Seeds, ServerOptions, Settings, Team, shipped},
-    console::{
+    cli::{
         self, ShowArgs,
         arena::{ArenaArgs, MergeArgs},
     },
@@ -74,7 +74,7 @@ pub enum Command {
     /// List the settings of the rules, with their defaults
     Settings,
     /// Print a script that makes a shell complete these commands
-    Completions(ludologic::console::CompletionArgs),
+    Completions(ludologic::cli::CompletionArgs),
 }
 
 #[derive(Args)]
@@ -173,7 +173,7 @@ pub struct EffortArgs {
 impl EffortArgs {
     /// Encodings run in copies of this program.
     pub fn conditions(&self) -> Result<Conditions> {
-        Ok(Conditions { sandbox: Some(console::sandbox()?), nodes: self.nodes, ..Conditions::default() })
+        Ok(Conditions { sandbox: Some(cli::sandbox()?), nodes: self.nodes, ..Conditions::default() })
     }
 }
 

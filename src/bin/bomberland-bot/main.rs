@@ -12,7 +12,7 @@ use ludologic::{
         self, BomberlandContest, Entrant, Error, Inputs, Notice, Packet, Playback, Reason, Replay, Seat, Seeds, Server,
         Settings, VOCABULARY, view,
     },
-    console::{self, ShowArgs},
+    cli::{self, ShowArgs},
     text::plain,
 };
 use serde::Serialize;
@@ -23,7 +23,7 @@ fn main() -> ExitCode {
     if asp::serve_if_worker() {
         return ExitCode::SUCCESS;
     }
-    console::finish(run(console::parse()).map(|()| 0))
+    cli::finish(run(cli::parse()).map(|()| 0))
 }
 
 fn run(cli: Cli) -> Result<()> {
@@ -33,7 +33,7 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Serve(args)) => serve(&args),
         Some(Command::Simulate { file }) => {
             let replay = Inputs::load(&file)?.replay().map_err(|error| error.in_file(&file))?;
-            Ok(console::show_json(&Packet::EndgameState(replay))?)
+            Ok(cli::show_json(&Packet::EndgameState(replay))?)
         }
         Some(Command::Replay { file, show: args }) => match Playback::load(file)? {
             (game, Some(record)) => show(&game, &record, &args),
@@ -49,11 +49,11 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Completions(args)) => Ok(args.show::<Cli>()?),
         Some(Command::Merge(args)) => args.run(),
         Some(Command::Vocabulary) => {
-            Ok(console::show(VOCABULARY.map(|(pattern, meaning)| format!("{pattern:21}{meaning}\n")).concat())?)
+            Ok(cli::show(VOCABULARY.map(|(pattern, meaning)| format!("{pattern:21}{meaning}\n")).concat())?)
         }
-        Some(Command::Settings) => Ok(console::show(
-            Settings::default().list().iter().map(|(name, value)| format!("{name}={value}\n")).join(""),
-        )?),
+        Some(Command::Settings) => {
+            Ok(cli::show(Settings::default().list().iter().map(|(name, value)| format!("{name}={value}\n")).join(""))?)
+        }
     }
 }
 
@@ -67,7 +67,7 @@ fn game(args: &GameArgs) -> Result<()> {
     seats[0].explain = args.show.explain || args.show.page.html.is_some() || args.dump_facts.is_some();
     seats.rotate_left(args.team as usize);
 
-    let bar = console::progress(0, "ticks at most");
+    let bar = cli::progress(0, "ticks at most");
     let (record, failure) = bomberland::play(&settings, Seeds::playable(args.table.seed, &settings), seats, |world| {
         bar.set_length(world.fire_order().last().map_or(0, |&cell| world.fire_tick(cell)).into());
         bar.set_position(world.tick().into());
@@ -81,7 +81,7 @@ fn game(args: &GameArgs) -> Result<()> {
         let asked = asked.with_context(|| format!("{} asked no encoding for tick {tick}", entrants[0]))?;
         let answer = asked.iter().map(|asked| &asked.choice.chosen).join(" ");
         let facts = Consultation::reproduce(asked);
-        return Ok(console::show(format_args!("% Tick {tick}. An optimal answer is {answer}\n{facts}"))?);
+        return Ok(cli::show(format_args!("% Tick {tick}. An optimal answer is {answer}\n{facts}"))?);
     }
     show(&Playback::new(&record)?, &record, &args.show)
 }
@@ -97,13 +97,13 @@ fn bot(args: &BotArgs) -> Result<()> {
         if let Some(team) = follower.team.filter(|_| !decision.reasons.is_empty()) {
             let reason = Reason { tick: follower.world.tick() + 1, team, consultations: decision.reasons.clone() };
             // A closed pipe is no reason to leave the game.
-            let _ = console::show(view::explain(&reason));
+            let _ = cli::show(view::explain(&reason));
         }
     })?;
     let mean = times.iter().sum::<Duration>() / times.len().max(1) as u32;
     let (outcome, worst) = (outcome(&replay), times.iter().max().copied().unwrap_or_default());
     let side = team.map_or(String::new(), |team| format!(" We were team {team}."));
-    Ok(console::show(format_args!("{outcome}{side} {} decisions: mean {mean:.1?}, worst {worst:.1?}.\n", times.len()))?)
+    Ok(cli::show(format_args!("{outcome}{side} {} decisions: mean {mean:.1?}, worst {worst:.1?}.\n", times.len()))?)
 }
 
 fn outcome(replay: &Replay) -> String {
@@ -117,22 +117,22 @@ fn serve(args: &ServeArgs) -> Result<()> {
     let options = args.options()?;
     let Seeds { world_seed, prng_seed } = options.seeds;
     if let Some(folder) = &args.records {
-        console::make_folder(folder)?;
+        cli::make_folder(folder)?;
     }
     let server = Server::bind(options)?;
-    console::note(format_args!(
+    cli::note(format_args!(
         "Listening on ws://{}/ with world seed {world_seed} and PRNG seed {prng_seed}",
         server.address()
     ));
     Ok(server.run(|notice| match notice {
-        Notice::Joined(team, name) => console::note(format_args!("Team {team} connected: {}", plain(name))),
-        Notice::Left(team) => console::note(format_args!("Team {team} left")),
-        Notice::Refused(reason) => console::note(format_args!("Refused: {}", plain(reason))),
+        Notice::Joined(team, name) => cli::note(format_args!("Team {team} connected: {}", plain(name))),
+        Notice::Left(team) => cli::note(format_args!("Team {team} left")),
+        Notice::Refused(reason) => cli::note(format_args!("Refused: {}", plain(reason))),
         Notice::Ended(replay) => {
             // The games go on, whatever happens to the output.
-            let _ = console::show(outcome(replay) + "\n");
+            let _ = cli::show(outcome(replay) + "\n");
             if let Some(Err(error)) = args.records.as_ref().map(|folder| keep(folder, replay)) {
-                console::complain(&error);
+                cli::complain(&error);
             }
         }
     })?)
@@ -141,5 +141,5 @@ fn serve(args: &ServeArgs) -> Result<()> {
 fn keep(folder: &Path, replay: &Replay) -> Result<()> {
     let path = (1..).map(|number| folder.join(format!("replay-{number}.json"))).find(|path| !path.exists());
     let packet = Packet::EndgameState(replay.clone());
-    console::save(&path.context("the folder is full")?, false, |out| Ok(serde_json::to_writer(out, &packet)?))
+    cli::save(&path.context("the folder is full")?, false, |out| Ok(serde_json::to_writer(out, &packet)?))
 }

@@ -8,7 +8,7 @@ use std::{
 
 use clap::{ArgGroup, Args, Parser, Subcommand};
 use ludologic::{
-    console::{self, PageArgs},
+    cli::{self, PageArgs},
     grid::Cell,
     hitman::{DEFAULT_MAX_STATES, Evidence, Goal, Layout, Map, Options, Origin, Recipe, Strategy},
     sat::ExternalSolver,
@@ -73,7 +73,7 @@ pub enum Command {
     /// Make a random map
     Generate(Generate),
     /// Print a script that makes a shell complete these commands
-    Completions(ludologic::console::CompletionArgs),
+    Completions(ludologic::cli::CompletionArgs),
 }
 
 #[derive(Args)]
@@ -111,7 +111,7 @@ impl MapArgs {
             if !others.is_empty() {
                 note += &format!("; --variable takes another, such as {}", others.join(", "));
             }
-            console::note(plain(&note));
+            cli::note(plain(&note));
         }
         Ok(map)
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use ludologic::{
-    console,
+    cli,
     hitman::{self, DEFAULT_MAX_STATES, Map, Options},
     text::{parse_command, plain, quote},
 };
@@ -34,7 +34,7 @@ pub fn run(args: &Grade) -> Result<()> {
     let command =
         parse_command(&args.agent).with_context(|| format!("cannot find the program in {}", quote(&args.agent)))?;
     let maps: Vec<_> = args.maps.iter().map(|path| args.reader.load(path).map(|map| (path, map))).try_collect()?;
-    let bar = console::progress(maps.len(), "maps");
+    let bar = cli::progress(maps.len(), "maps");
     let row = |(path, map): &(&std::path::PathBuf, Map)| -> Result<Row> {
         let theirs = hitman::grade(&command, map, Duration::from_secs(args.timeout.into()));
         let ours = hitman::explore(map, Options::default())?;
@@ -62,7 +62,7 @@ pub fn run(args: &Grade) -> Result<()> {
     bar.finish_and_clear();
 
     if args.json {
-        console::show_json(&rows)?;
+        cli::show_json(&rows)?;
     } else if args.csv {
         let mut sheet = csv::Writer::from_writer(Vec::new());
         for mut row in rows {
@@ -72,9 +72,9 @@ pub fn run(args: &Grade) -> Result<()> {
             }
             sheet.serialize(row)?;
         }
-        console::show(String::from_utf8(sheet.into_inner()?)?)?;
+        cli::show(String::from_utf8(sheet.into_inner()?)?)?;
     } else {
-        console::show(table(&rows))?;
+        cli::show(table(&rows))?;
     }
     Ok(())
 }
@@ -101,7 +101,7 @@ fn table(rows: &[Row]) -> String {
     let finished = rows.iter().filter(|row| row.failure.is_none()).map(numbers).collect_vec();
     let totals = std::array::from_fn(|column| Some(finished.iter().filter_map(|numbers| numbers[column]).sum()));
     lines.push(line("total", totals, format!("over the {} of {} maps finished", finished.len(), rows.len())));
-    console::table(
+    cli::table(
         &["map", "cells", "right", "false", "phase 1", "ours", "score", "ours", "phase 2", "optimum", ""],
         &lines,
     )

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use crossterm::event::KeyCode;
 use ludologic::{
-    console::{self, Key, Screen},
+    cli::{self, Key, Screen},
     hitman::{
         self, Action, Contents, DEFAULT_MAX_STATES, Exploration, Explorer, Map, Options, Phase, Recollection, Referee,
         view::{self, Board},
@@ -38,7 +38,7 @@ pub fn play(map: &Map, options: Options) -> Result<()> {
         }
     }
     drop(screen);
-    Ok(console::show(results)?)
+    Ok(cli::show(results)?)
 }
 
 /// Phase 1, or `None` if the player quits.
@@ -50,7 +50,7 @@ fn explore(screen: &Screen, map: &Map, options: Options) -> Result<Option<Explor
     loop {
         let (steps, last) = (explorer.steps(), explorer.steps().len() - 1);
         known.add(&steps[last]);
-        console::redraw(&format!(
+        cli::redraw(&format!(
             "Phase 1: {} penalties, {} cells undetermined. The map holds {} guards and {} civilians.\n\
              {WALKING_KEYS}   Enter hand in the map   {hint}\n\
              ░░░ unknown   ░-░ nobody   *p someone   *g a guard   *c a civilian   * deduced\n\n{}\n{}",
@@ -82,7 +82,7 @@ fn mission(screen: &Screen, map: &Map, so_far: &str) -> Result<Option<u32>> {
     let mut referee = Referee::new(map, Phase::Mission);
     let mut news = String::new();
     while !referee.mission_accomplished() {
-        console::redraw(&format!(
+        cli::redraw(&format!(
             "{so_far}Phase 2: {} penalties. Take the wire, kill the target, and come back to (0,0).\n\
              {WALKING_KEYS}   t take   s put on the suit   k kill   n neutralise\n\n{}\n{news}",
             referee.penalties(),

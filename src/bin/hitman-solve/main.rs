@@ -8,7 +8,7 @@ use std::{io, path::Path, process::ExitCode};
 
 use anyhow::{Result, ensure};
 use ludologic::{
-    console::{self, NO_SOLUTION},
+    cli::{self, NO_SOLUTION},
     hitman::{self, Exploration, Explorer, Map, MissionTask, Options, Record, view},
     strips::Pddl,
 };
@@ -18,7 +18,7 @@ use crate::args::{Cli, Command, Export, Show, Solve};
 const COURSE_MAP: &str = include_str!("../../../maps/6x7.txt");
 
 fn main() -> ExitCode {
-    console::finish(run(console::parse()))
+    cli::finish(run(cli::parse()))
 }
 
 fn run(cli: Cli) -> Result<u8> {
@@ -31,7 +31,7 @@ fn run(cli: Cli) -> Result<u8> {
         Some(Command::Explain(args)) => {
             let explanation =
                 walk(&args.reader.load(&args.map)?, args.explorer.options(), args.step)?.explain(args.cell)?;
-            if args.json { console::show_json(&explanation) } else { console::show(view::explanation(&explanation)) }?;
+            if args.json { cli::show_json(&explanation) } else { cli::show(view::explanation(&explanation)) }?;
         }
         Some(Command::Grade(args)) => grade::run(&args)?,
         Some(Command::Play { map, reader, explorer }) => {
@@ -39,7 +39,7 @@ fn run(cli: Cli) -> Result<u8> {
         }
         Some(Command::Replay { file, show: args }) => show(&Record::load(file)?, &args, true)?,
         Some(Command::Completions(args)) => args.show::<Cli>()?,
-        Some(Command::Generate(args)) => console::show(args.recipe().generate(args.seed)?)?,
+        Some(Command::Generate(args)) => cli::show(args.recipe().generate(args.seed)?)?,
     }
     Ok(0)
 }
@@ -65,18 +65,18 @@ fn solve(args: &Solve) -> Result<u8> {
             record.phase2 = Some(hitman::plan_mission(&record.map, args.planner.max_states).into());
         }
         if !args.show.json && number > 0 {
-            console::show("\n")?;
+            cli::show("\n")?;
         }
         show(record, &args.show, args.maps.len() <= 1)?;
     }
     if args.show.json && records.len() > 1 {
-        console::show_json(&records)?;
+        cli::show_json(&records)?;
     }
 
     let mut status = 0;
     for record in &records {
         if let Some(why) = record.phase2.as_ref().and_then(|mission| mission.impossible) {
-            console::note(format_args!("{}: the mission is impossible: {why}", record.name));
+            cli::note(format_args!("{}: the mission is impossible: {why}", record.name));
             status = NO_SOLUTION;
         }
     }
@@ -87,13 +87,13 @@ fn solve(args: &Solve) -> Result<u8> {
 fn show(record: &Record, args: &Show, alone: bool) -> Result<()> {
     args.page.write(|| Ok(view::page(record)?))?;
     if args.watch {
-        console::animate(view::frames(record), args.delay)?;
+        cli::animate(view::frames(record), args.delay)?;
     }
     if !args.json {
         let trace = record.phase1.as_ref().filter(|_| args.trace).map(|phase| view::trace(&phase.steps) + "\n");
-        console::show(trace.unwrap_or_default() + &view::report(record))?;
+        cli::show(trace.unwrap_or_default() + &view::report(record))?;
     } else if alone {
-        console::show_json(record)?;
+        cli::show_json(record)?;
     }
     Ok(())
 }
@@ -101,7 +101,7 @@ fn show(record: &Record, args: &Show, alone: bool) -> Result<()> {
 /// Explores with a progress bar, to the end or to `last_step`.
 fn walk(map: &Map, options: Options, last_step: Option<usize>) -> Result<Explorer> {
     let cells = map.grid().area();
-    let bar = console::progress(cells, "cells");
+    let bar = cli::progress(cells, "cells");
     let explorer = hitman::walk(map, options, |explorer| {
         bar.set_position((cells - explorer.knowledge().undetermined()) as u64);
         last_step.is_none_or(|last| explorer.steps().len() <= last)
@@ -115,13 +115,13 @@ fn export(args: &Export) -> Result<()> {
     let map = args.reader.load(&args.map)?;
     let pddl_files = args.pddl.as_ref().map(|folder| ["domain.pddl", "problem.pddl"].map(|name| folder.join(name)));
     if let Some(path) = args.cnf.as_ref().filter(|&path| path != Path::new("-")) {
-        console::check_output(path, args.force)?;
+        cli::check_output(path, args.force)?;
     }
     if let Some(folder) = &args.pddl {
-        console::make_folder(folder)?;
+        cli::make_folder(folder)?;
     }
     for path in pddl_files.iter().flatten() {
-        console::check_output(path, args.force)?;
+        cli::check_output(path, args.force)?;
     }
 
     if let Some(path) = &args.cnf {
@@ -130,14 +130,14 @@ fn export(args: &Export) -> Result<()> {
         if path == Path::new("-") {
             write(&mut io::BufWriter::new(io::stdout().lock()))?;
         } else {
-            console::save(path, args.force, write)?;
+            cli::save(path, args.force, write)?;
         }
     }
     if let Some(paths) = &pddl_files {
         let Pddl { domain, problem } = Pddl::new("hitman", &MissionTask::new(&map));
         for (path, text) in paths.iter().zip([domain, problem]) {
-            console::save(path, args.force, |out| out.write_all(text.as_bytes()))?;
-            console::note(format_args!("wrote {}", path.display()));
+            cli::save(path, args.force, |out| out.write_all(text.as_bytes()))?;
+            cli::note(format_args!("wrote {}", path.display()));
         }
     }
     Ok(())

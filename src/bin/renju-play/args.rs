@@ -5,7 +5,7 @@ use std::{num::NonZeroUsize, path::PathBuf, sync::Arc, time::Duration};
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 use ludologic::{
-    console::{
+    cli::{
         BudgetArgs, ShowArgs,
         arena::{ArenaArgs, MergeArgs},
     },
@@ -100,7 +100,7 @@ pub enum Command {
     /// Improve a network by its own games
     Selfplay(SelfPlayArgs),
     /// Print a script that makes a shell complete these commands
-    Completions(ludologic::console::CompletionArgs),
+    Completions(ludologic::cli::CompletionArgs),
 }
 
 #[derive(Args)]

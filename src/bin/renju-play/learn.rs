@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use ludologic::{
-    console,
+    cli,
     renju::{Games, Network, Overrides, Progress, Rule, SelfPlay, Training, Transcript},
     text::{counted, file_name},
 };
@@ -17,29 +17,29 @@ fn prepare(args: &LessonArgs, rule: Option<Rule>) -> Result<Vec<Transcript>> {
         args.files.iter().map(|path| (path, rule)).chain(args.standard.iter().map(|path| (path, Some(Rule::Standard))))
     {
         let games = Games::load_with(path, Overrides { rule, size: None })?;
-        games.faults.iter().for_each(|fault| console::note(format_args!("skipped: {fault}")));
+        games.faults.iter().for_each(|fault| cli::note(format_args!("skipped: {fault}")));
         skipped += games.skipped;
         all.extend(games.good);
     }
     if !all.is_empty() || skipped > 0 {
-        console::note(format_args!("{} read, {skipped} skipped", counted(all.len(), "game", "games")));
+        cli::note(format_args!("{} read, {skipped} skipped", counted(all.len(), "game", "games")));
     }
     Ok(all)
 }
 
 fn reporter() -> impl FnMut(Progress) {
-    let mut bar = (console::progress(0, ""), "");
+    let mut bar = (cli::progress(0, ""), "");
     move |progress| match progress {
         Progress::Count(done, total, unit) => {
             if bar.1 != unit {
-                bar = (console::progress(total, unit), unit);
+                bar = (cli::progress(total, unit), unit);
             }
             bar.0.set_position(done as u64);
         }
-        Progress::Epoch(epoch, report) => bar.0.suspend(|| console::note(format_args!("epoch {epoch}: {report}"))),
+        Progress::Epoch(epoch, report) => bar.0.suspend(|| cli::note(format_args!("epoch {epoch}: {report}"))),
         Progress::Round(round, [wins, draws, losses], is_better) => bar.0.suspend(|| {
             let fate = if is_better { "replaces the old" } else { "is dropped" };
-            console::note(format_args!(
+            cli::note(format_args!(
                 "round {round}: the new network won {wins}, drew {draws} and lost {losses}, and {fate}"
             ));
         }),
@@ -50,8 +50,8 @@ pub fn train(args: &TrainArgs) -> Result<()> {
     let only_measures = args.epochs == 0;
     let checkpoint = (!only_measures).then(|| args.output.with_added_extension("checkpoint"));
     if let Some(checkpoint) = &checkpoint {
-        console::check_output(&args.output, args.force)?;
-        console::check_output(checkpoint, true)?;
+        cli::check_output(&args.output, args.force)?;
+        cli::check_output(checkpoint, true)?;
     }
     let games = prepare(&args.lessons, args.rule)?;
     ensure!(!games.is_empty(), "there are no games to learn from; name some files");
@@ -63,11 +63,11 @@ pub fn train(args: &TrainArgs) -> Result<()> {
     let training = Training { epochs: args.epochs.into(), rate: args.rate, seed: args.lessons.seed, checkpoint };
     let (network, report) = training.run(&start, &games, reporter())?;
     if let Some(checkpoint) = training.checkpoint {
-        console::save(&args.output, args.force, |out| network.write(out))?;
+        cli::save(&args.output, args.force, |out| network.write(out))?;
         std::fs::remove_file(checkpoint)?;
-        console::note(format_args!("Wrote {}", file_name(&args.output)));
+        cli::note(format_args!("Wrote {}", file_name(&args.output)));
     }
-    Ok(console::show(format_args!("{report}\n"))?)
+    Ok(cli::show(format_args!("{report}\n"))?)
 }
 
 pub fn self_play(args: &SelfPlayArgs) -> Result<()> {
@@ -84,7 +84,7 @@ pub fn self_play(args: &SelfPlayArgs) -> Result<()> {
     if args.weights.is_some() {
         job.check_start(&start)?;
     }
-    console::make_folder(&args.folder)?;
+    cli::make_folder(&args.folder)?;
     job.run(&start, prepare(&args.lessons, args.board.overrides().rule)?, reporter())?;
-    Ok(console::show(format_args!("The best network is {}\n", file_name(&args.folder.join("best.json"))))?)
+    Ok(cli::show(format_args!("The best network is {}\n", file_name(&args.folder.join("best.json"))))?)
 }

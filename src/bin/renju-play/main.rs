@@ -8,7 +8,7 @@ use std::{env, ffi::OsString, io, path::Path, process::ExitCode};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use ludologic::{
-    console::{self, ShowArgs},
+    cli::{self, ShowArgs},
     renju::{
         self, Board, DEFAULT_BUDGET, Entrant, ForcedWin, Games, Network, Overrides, Point, Record, RenjuContest, Site,
         parse_moves, view,
@@ -30,7 +30,7 @@ fn main() -> ExitCode {
     if name.to_string_lossy().to_lowercase().starts_with("pbrain-") && words.len() == 1 {
         words.push("bot".into());
     }
-    console::finish(run(console::parse_from(&words)).map(|()| 0))
+    cli::finish(run(cli::parse_from(&words)).map(|()| 0))
 }
 
 fn run(cli: Cli) -> Result<()> {
@@ -72,7 +72,7 @@ fn serve(args: &SiteArgs) -> Result<()> {
     let board = args.board.board()?;
     let site = Site::open(args.port, args.engine.engine(DEFAULT_BUDGET)?, &board)
         .with_context(|| format!("cannot serve on port {}; try another --port", args.port))?;
-    console::show(format_args!(
+    cli::show(format_args!(
         "Open http://{}/ to play under the {} rule. Ctrl-C stops.\n",
         site.address(),
         board.rule()
@@ -87,12 +87,10 @@ fn solve(args: &SolveArgs) -> Result<()> {
     };
     let win = ForcedWin::find(&board, args.budget.or(SOLVE_BUDGET));
     if !args.json {
-        return Ok(console::show(view::solution(&board, &win))?);
+        return Ok(cli::show(view::solution(&board, &win))?);
     }
     let forbidden = board.forbidden().iter().map(|(point, kind)| json!({"point": point, "kind": kind})).collect_vec();
-    Ok(console::show_json(
-        &json!({"rule": board.rule(), "to_move": board.mover(), "forbidden": forbidden, "win": win}),
-    )?)
+    Ok(cli::show_json(&json!({"rule": board.rule(), "to_move": board.mover(), "forbidden": forbidden, "win": win}))?)
 }
 
 fn game(names: [&str; 2], opening: Option<&str>, table: &TableArgs) -> Result<Record> {
@@ -103,7 +101,7 @@ fn game(names: [&str; 2], opening: Option<&str>, table: &TableArgs) -> Result<Re
     let player =
         |name| Entrant::parse(name).map(|entrant| entrant.player(table.budget.or(DEFAULT_BUDGET), table.grace()));
     let [mut black, mut white] = [player(names[0])?, player(names[1])?];
-    let bar = console::progress(board.size().pow(2), "moves at most");
+    let bar = cli::progress(board.size().pow(2), "moves at most");
     let players = [(names[0].into(), black.as_mut() as _), (names[1].into(), white.as_mut() as _)];
     Ok(renju::play(board, players, |board| bar.set_position(board.moves().len() as u64)))
 }
@@ -113,7 +111,7 @@ fn replay(file: &Path, number: Option<usize>, overrides: Overrides, args: &ShowA
     let (game, record) = Games::load_one(file, number, overrides)?;
     show(&record, args)?;
     if let Some(result) = game.result_in_words().filter(|_| record.transcript().result.is_none()) {
-        console::note(format_args!("The file records {result}, which was not decided on the board."));
+        cli::note(format_args!("The file records {result}, which was not decided on the board."));
     }
     Ok(())
 }

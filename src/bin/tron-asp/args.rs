@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use ludologic::{
     arena::Keep,
-    console::{
+    cli::{
         self, BudgetArgs, ShowArgs,
         arena::{ArenaArgs, MergeArgs},
     },
@@ -89,7 +89,7 @@ pub enum Command {
     /// List the facts that encodings can use
     Vocabulary,
     /// Print a script that makes a shell complete these commands
-    Completions(ludologic::console::CompletionArgs),
+    Completions(ludologic::cli::CompletionArgs),
 }
 
 #[derive(Args)]
@@ -214,7 +214,7 @@ impl BoardArgs {
 
 /// Users' encodings run in copies of this program.
 pub fn sandboxed() -> Result<Conditions> {
-    Ok(Conditions { sandbox: Some(console::sandbox()?), ..Conditions::default() })
+    Ok(Conditions { sandbox: Some(cli::sandbox()?), ..Conditions::default() })
 }
 
 /// One game's board and opponents.

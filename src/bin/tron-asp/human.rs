@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use crossterm::event::KeyCode;
 use itertools::Itertools;
 use ludologic::{
-    console::{self, Key, Screen},
+    cli::{self, Key, Screen},
     tron::{Decision, Error, Move, Player, Seat, Turn, view},
 };
 
@@ -40,7 +40,7 @@ pub fn play(table: &TableArgs, delay_ms: u64) -> Result<()> {
     while !game.game().to_move().is_empty() {
         if game.game().to_move().contains(&seat) {
             let help = if started { "" } else { "   An arrow key starts, q quits." };
-            console::redraw(&format!(
+            cli::redraw(&format!(
                 "{}{help}\n{}",
                 view::legend(&game.record().players).join("  "),
                 view::draw(game.game())
@@ -64,5 +64,5 @@ pub fn play(table: &TableArgs, delay_ms: u64) -> Result<()> {
         crate::step(&mut game)?;
     }
     drop(screen);
-    Ok(console::show(view::report(game.record()))?)
+    Ok(cli::show(view::report(game.record()))?)
 }

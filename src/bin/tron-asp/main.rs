@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use ludologic::{
     asp,
-    console::{self, ShowArgs},
+    cli::{self, ShowArgs},
     text::{counted, plain},
     tron::{self, Encoding, MOVE, Match, Module, Player, Record, Seat, VOCABULARY, view},
 };
@@ -20,7 +20,7 @@ fn main() -> ExitCode {
     if asp::serve_if_worker() {
         return ExitCode::SUCCESS;
     }
-    console::finish(run(console::parse()).map(|()| 0))
+    cli::finish(run(cli::parse()).map(|()| 0))
 }
 
 fn run(cli: Cli) -> Result<()> {
@@ -38,7 +38,7 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Check { file, module }) => check(&file, module),
         Some(Command::Vocabulary) => {
             let lines = VOCABULARY.iter().map(|predicate| format!("{:26}{}\n", predicate.pattern, predicate.meaning));
-            Ok(console::show(lines.format(""))?)
+            Ok(cli::show(lines.format(""))?)
         }
     }
 }
@@ -95,7 +95,7 @@ fn game(args: &GameArgs) -> Result<()> {
         let entry = record.moves.iter().find(|entry| (entry.round, entry.player) == (round, seat + 1));
         let consulted =
             entry.and_then(|entry| Some(view::dump_facts(entry, entry.reason.as_ref()?.consultations.last()?)));
-        return Ok(console::show(consulted.with_context(|| format!("{entrant} asked no encoding in round {round}"))?)?);
+        return Ok(cli::show(consulted.with_context(|| format!("{entrant} asked no encoding in round {round}"))?)?);
     }
     show(record, &args.show, Some(seat))
 }
@@ -122,11 +122,11 @@ fn check(file: &Path, module: Option<Module>) -> Result<()> {
     };
     let positions = tron::rehearse(entrant.player(&conditions)?.as_mut())?;
     let chooser = encoding.chooser();
-    let verdict = match console::warning_count() {
+    let verdict = match cli::warning_count() {
         0 => "fine".into(),
         count => counted(count, "warning", "warnings"),
     };
-    Ok(console::show(format_args!(
+    Ok(cli::show(format_args!(
         "{}: {verdict}. It has {}, and answered legally in {positions} sample positions.\nIt uses: {}\n",
         plain(&chooser.source().name),
         counted(chooser.weak_constraints().len(), "weak constraint", "weak constraints"),

@@ -1,0 +1,221 @@
+//! The player: the threat solver first, then tree search on the network, checked by the solver.
+
+use std::{cmp::Ordering, num::NonZeroUsize, sync::Arc, time::Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Board, Error, Network, Player, Point,
+    limits::Limits,
+    position::Position,
+    threats::{Demand, Prover, demand, win_by_fours},
+};
+use crate::search::{AlphaBeta, Analysis, Appraisal, Budget, Game, Mcts, MoveStatistics, Survey, is_proven};
+
+/// The search for one move, unless another budget is given.
+pub const DEFAULT_BUDGET: Budget = Budget::Nodes(20_000);
+/// What the tree may take, unless another limit is given.
+const DEFAULT_MEMORY: usize = 200 << 20;
+
+/// The shares of the budget for finding a win by fours, and one by threats.
+const ATTACK: (f64, f64) = (0.03, 0.1);
+/// The tree search pauses at these shares of the budget, for the solver to check its best move.
+const STAGES: [f64; 4] = [0.3, 0.5, 0.7, 0.85];
+/// The share for each of those checks.
+const CHECK: f64 = 0.04;
+/// The solver visits about this many positions in the time of one simulation.
+const SOLVER_SPEED: f64 = 4.0;
+/// The first round of an alpha-beta search that has two limits.
+const FIRST_ROUND_NODES: u64 = 64;
+/// The moves that are reported beside the best.
+const ALTERNATIVES: usize = 5;
+
+/// How to search.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Method {
+    /// Monte Carlo tree search
+    #[default]
+    Mcts,
+    /// Alpha-beta over the policy's ten best moves, on one thread
+    AlphaBeta,
+}
+
+/// A move, with what was thought of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Thought {
+    /// The best play that was found for both sides. It starts with the move.
+    pub line: Vec<Point>,
+    /// The mover's chance of winning, with a draw as half.
+    pub chance: f32,
+    /// Whether that is proven.
+    pub proven: bool,
+    /// The simulations that were run. There are none for a forced move, or for a win by threats.
+    pub simulations: u64,
+    /// The best moves, each with its simulations and its chance.
+    pub candidates: Vec<(Point, u32, f32)>,
+}
+
+fn chance(appraisal: Appraisal) -> f32 {
+    (500.0 * (appraisal.value() + 1.0)).round() / 1000.0
+}
+
+impl Thought {
+    fn new(line: Vec<Point>, appraisal: Appraisal) -> Self {
+        Self {
+            line,
+            chance: chance(appraisal),
+            proven: appraisal.proven().is_some(),
+            simulations: 0,
+            candidates: Vec::new(),
+        }
+    }
+}
+
+/// What it learns for one move helps with the next.
+pub struct Engine {
+    /// How much it may search for one move. A node is one simulation.
+    pub budget: Budget,
+    /// The threads that share the tree.
+    pub threads: NonZeroUsize,
+    /// How it searches.
+    pub method: Method,
+    network: Arc<Network>,
+    tree: Mcts<Point>,
+    prover: Prover,
+}
+
+impl Engine {
+    /// An engine on one thread.
+    pub fn new(network: Arc<Network>, budget: Budget) -> Self {
+        Self {
+            budget,
+            threads: NonZeroUsize::MIN,
+            method: Method::Mcts,
+            network,
+            tree: Mcts::new(DEFAULT_MEMORY),
+            prover: Prover::default(),
+        }
+    }
+
+    /// Keeps the whole engine to about so many bytes, or to its usual limit.
+    pub fn limit_memory(&mut self, bytes: Option<usize>) {
+        // Growing and copying the tree needs room too.
+        self.tree.memory = bytes.map_or(DEFAULT_MEMORY, |bytes| bytes / 5);
+    }
+
+    /// The network's chances for each move that is worth a thought, without search.
+    pub fn policy(&self, board: &Board) -> Vec<(Point, f32)> {
+        let mut priors = Vec::new();
+        Position::new(&self.network, board.clone()).appraise(&mut priors);
+        priors
+    }
+
+    /// The best move that it finds, or `None` if no point is left. It answers even after a five.
+    pub fn think(&mut self, board: &Board) -> Option<Thought> {
+        self.think_within(board, Limits::new(self.budget))
+    }
+
+    /// The same under `limits` in place of its budget.
+    pub(super) fn think_within(&mut self, board: &Board, limits: Limits) -> Option<Thought> {
+        let mut board = board.clone();
+        if board.ending().is_some() {
+            return board
+                .empty()
+                .iter()
+                .next()
+                .map(|point| Thought::new(vec![point], Appraisal::Proven(Ordering::Less)));
+        }
+        let network = Arc::clone(&self.network);
+        let mut position = Position::new(&network, board.clone());
+        let solver = |share: f64| limits.share(SOLVER_SPEED * share, share).meter();
+        let mut priors = Vec::new();
+        let appraisal = position.appraise(&mut priors);
+        if !matches!(demand(&mut board), Demand::Defend(_) | Demand::Nothing) {
+            return Some(Thought::new(vec![priors[0].0], appraisal));
+        }
+        self.prover.forget(false);
+        let by_fours = win_by_fours(&mut board, &mut solver(ATTACK.0)).flatten();
+        if let Some(line) = by_fours.or_else(|| self.prover.prove(&mut board, &mut solver(ATTACK.1))?) {
+            return Some(Thought::new(line, Appraisal::Proven(Ordering::Greater)));
+        } else if let [(only, _)] = priors[..] {
+            return Some(Thought::new(vec![only], appraisal));
+        }
+
+        if self.method == Method::AlphaBeta {
+            return alpha_beta(&mut position, limits);
+        }
+        let mut simulations = 0;
+        for stage in STAGES {
+            let survey = self.search_tree(&mut position, limits.share(stage, stage), &mut simulations);
+            if let Appraisal::Estimate(_) = survey.moves[0].appraisal {
+                board.push(survey.moves[0].step);
+                if self.prover.prove(&mut board, &mut solver(CHECK)).flatten().is_some() {
+                    self.tree.refute(survey.moves[0].step);
+                }
+                board.undo();
+            }
+        }
+        let Survey { moves, line, .. } = self.search_tree(&mut position, limits, &mut simulations);
+        let candidate =
+            |candidate: &MoveStatistics<Point>| (candidate.step, candidate.visits, chance(candidate.appraisal));
+        let candidates =
+            moves.iter().take(1 + ALTERNATIVES).filter(|candidate| candidate.visits > 0).map(candidate).collect();
+        Some(Thought { simulations, candidates, ..Thought::new(line, moves[0].appraisal) })
+    }
+
+    /// Grows the tree until `limits` are reached, and adds to the `simulations` that count against them.
+    fn search_tree(&mut self, position: &mut Position, limits: Limits, simulations: &mut u64) -> Survey<Point> {
+        loop {
+            let slice = limits.next_slice(*simulations, self.threads);
+            let survey = self.tree.search_on(self.threads, position, slice.budget);
+            *simulations += survey.simulations;
+            // No simulation is run once the result is proven or the tree is full.
+            if slice.is_last || survey.simulations == 0 {
+                return survey;
+            }
+        }
+    }
+}
+
+/// Alpha-beta cannot pause. To keep two limits, it starts again with twice the nodes while there is time for that.
+fn analyse(position: &mut Position, limits: Limits) -> Analysis<Point> {
+    let mut search = AlphaBeta::new(1 << 16);
+    let mut nodes_left = match (limits.nodes, limits.time_left()) {
+        (Some(nodes), Some(_)) => nodes,
+        (None, Some(time)) => return search.analyse(position, Budget::Time(time)),
+        (nodes, None) => return search.analyse(position, nodes.map_or(Budget::UNLIMITED, Budget::Nodes)),
+    };
+    let mut round = FIRST_ROUND_NODES.min(nodes_left);
+    loop {
+        let started = Instant::now();
+        let analysis = search.analyse(position, Budget::Nodes(round));
+        nodes_left = nodes_left.saturating_sub(analysis.nodes);
+        let is_certain = analysis.nodes < round;
+        let has_time = limits.time_left().is_some_and(|left| left > 3 * started.elapsed());
+        if is_certain || nodes_left <= round || !has_time || limits.must_stop() {
+            return analysis;
+        }
+        round = nodes_left.min(2 * round);
+    }
+}
+
+fn alpha_beta(position: &mut Position, limits: Limits) -> Option<Thought> {
+    let analysis = analyse(position, limits);
+    let &(point, score) = analysis.moves.first()?;
+    // Only some moves were tried, so not even a decisive score is a proof.
+    let value = if is_proven(score) { score.signum() as f32 } else { (score as f32 / 2000.0).tanh() };
+    Some(Thought { simulations: analysis.nodes, ..Thought::new(vec![point], Appraisal::Estimate(value)) })
+}
+
+impl Player for Engine {
+    fn new_game(&mut self) {
+        self.tree.forget();
+        self.prover.forget(true);
+    }
+
+    fn decide(&mut self, board: &Board) -> Result<(Point, Option<Thought>), Error> {
+        let thought = self.think(board).ok_or(Error::Protocol("the board is full".into()))?;
+        Ok((thought.line[0], Some(thought)))
+    }
+}

@@ -1,0 +1,4 @@
+//! What all matches share.
+
+pub mod arena;
+pub mod viewer;
