@@ -62,9 +62,12 @@ impl KnowledgeBase {
             for too_many in lits.iter().combinations(max + 1) {
                 self.add_clause(too_many.into_iter().chain([&condition]).map(|&lit| !lit));
             }
-            return;
+        } else {
+            self.totalizer_bound(condition, max, lits);
         }
+    }
 
+    fn totalizer_bound(&mut self, condition: Lit, max: usize, lits: &[Lit]) {
         let first = self.formula.var_count();
         let mut vars = BasicVarManager::from_next_free(Var::new(first as u32));
         let mut cnf = Cnf::new();
@@ -93,7 +96,14 @@ impl KnowledgeBase {
 
 /// Whether `n` things have at most [`DIRECT_CLAUSES`] subsets of size `k`.
 fn few_subsets(n: usize, k: usize) -> bool {
-    (0..k.min(n - k)).try_fold(1, |count, i| Some(count * (n - i) / (i + 1)).filter(|&c| c <= DIRECT_CLAUSES)).is_some()
+    let mut subsets = 1;
+    for chosen in 0..k.min(n - k) {
+        subsets = subsets * (n - chosen) / (chosen + 1);
+        if subsets > DIRECT_CLAUSES {
+            return false;
+        }
+    }
+    true
 }
 
 fn to_rustsat(lit: Lit) -> RustsatLit {

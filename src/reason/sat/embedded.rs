@@ -16,7 +16,9 @@ pub(super) struct Embedded {
     inner: Vec<Option<varisat::Var>>,
     /// The last model, by varisat's variable.
     model: Vec<bool>,
+    /// So many of the formula's clauses have been passed on.
     loaded: usize,
+    /// The literals that were settled since the last call.
     settled: Vec<Lit>,
 }
 
@@ -27,22 +29,10 @@ impl Embedded {
 
     pub fn solve(&mut self, formula: &Formula, assumptions: &[Lit]) -> bool {
         self.inner.resize(formula.var_count(), None);
-        let held = |lit: Lit| Some(self.inner[lit.var()].take()?.lit(lit.is_positive()));
-        let mut lits: Vec<_> = self.settled.drain(..).filter_map(held).collect();
-        // varisat refuses to hide a variable marked as assumed, and leaves that mark on any
-        // assumption that it found already true. Assuming and then withdrawing it clears the mark.
-        self.solver.assume(&lits);
-        self.solver.assume(&[]);
-        for &lit in &lits {
-            self.solver.add_clause(&[lit]);
-            self.solver.hide_var(lit.var());
-        }
-        for clause in formula.clauses(self.loaded).filter_map(|clause| formula.residue(clause)) {
-            lits.clear();
-            lits.extend(clause.map(|lit| self.translate(lit)));
-            self.solver.add_clause(&lits);
-        }
-        self.loaded = formula.clause_count();
+        // One buffer serves each step in turn.
+        let mut lits = Vec::new();
+        self.release_settled(&mut lits);
+        self.load_new_clauses(formula, &mut lits);
 
         lits.clear();
         lits.extend(assumptions.iter().map(|&lit| self.translate(lit)));
@@ -54,6 +44,29 @@ impl Embedded {
             self.model[lit.index()] = lit.is_positive();
         }
         true
+    }
+
+    /// Tells varisat the values that were settled since the last call, and gives their variables back.
+    fn release_settled(&mut self, lits: &mut Vec<varisat::Lit>) {
+        let held = |lit: Lit| Some(self.inner[lit.var()].take()?.lit(lit.is_positive()));
+        lits.extend(self.settled.drain(..).filter_map(held));
+        // varisat refuses to hide a variable marked as assumed, and leaves that mark on any
+        // assumption that it found already true. Assuming and then withdrawing it clears the mark.
+        self.solver.assume(lits);
+        self.solver.assume(&[]);
+        for &lit in lits.iter() {
+            self.solver.add_clause(&[lit]);
+            self.solver.hide_var(lit.var());
+        }
+    }
+
+    fn load_new_clauses(&mut self, formula: &Formula, lits: &mut Vec<varisat::Lit>) {
+        for clause in formula.clauses(self.loaded).filter_map(|clause| formula.residue(clause)) {
+            lits.clear();
+            lits.extend(clause.map(|lit| self.translate(lit)));
+            self.solver.add_clause(lits);
+        }
+        self.loaded = formula.clause_count();
     }
 
     /// The value of `var` in the last model. One that is in no clause counts as false.

@@ -43,7 +43,8 @@ impl FiniteVar {
     ///
     /// The name is only a label: the proposition is this variable's own, even if the name is taken.
     pub fn within(&mut self, kb: &mut KnowledgeBase, set: u32, name: impl FnOnce() -> String) -> Lit {
-        let (inside, outside) = (self.domain & set, self.domain & !set);
+        let inside = self.domain & set;
+        let outside = self.domain & !set;
         if inside == 0 || outside == 0 {
             return Lit::TRUE.with_value(inside != 0);
         }

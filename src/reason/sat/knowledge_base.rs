@@ -51,18 +51,21 @@ pub struct Statistics {
 }
 
 /// One world that fits a knowledge base.
-pub struct Model<'a>(&'a KnowledgeBase);
+pub struct Model<'a> {
+    kb: &'a KnowledgeBase,
+}
 
 impl Model<'_> {
     /// Whether `lit` is true in this world.
     pub fn holds(&self, lit: Lit) -> bool {
-        self.0.value(lit).unwrap_or_else(|| {
-            lit.is_positive()
-                == match &self.0.backend {
-                    Backend::Embedded(solver) => solver.value(lit.var()),
-                    Backend::External(solver) => solver.value(lit.var()),
-                }
-        })
+        if let Some(settled) = self.kb.value(lit) {
+            return settled;
+        }
+        let value = match &self.kb.backend {
+            Backend::Embedded(solver) => solver.value(lit.var()),
+            Backend::External(solver) => solver.value(lit.var()),
+        };
+        value == lit.is_positive()
     }
 }
 
@@ -140,7 +143,8 @@ impl KnowledgeBase {
                 self.add_clause([!both, a]);
                 self.add_clause([!both, b]);
                 self.add_clause([!a, !b, both]);
-                let (inputs, vars) = (SmallVec::from_slice(&[a, b]), both.var()..both.var() + 1);
+                let inputs = SmallVec::from_slice(&[a, b]);
+                let vars = both.var()..both.var() + 1;
                 self.encodings.push(Auxiliaries { condition: Lit::TRUE, inputs, vars });
                 both
             }
@@ -166,7 +170,7 @@ impl KnowledgeBase {
             Backend::Embedded(solver) => solver.solve(&self.formula, &open),
             Backend::External(solver) => solver.solve(&self.formula, &open)?,
         };
-        Ok(satisfiable.then_some(Model(self)))
+        Ok(satisfiable.then_some(Model { kb: self }))
     }
 
     /// Returns whether `lit` holds in every world that fits the clauses and `assumptions`.
@@ -217,14 +221,24 @@ impl KnowledgeBase {
     pub(crate) fn retire_auxiliaries(&mut self) {
         let mut encodings = std::mem::take(&mut self.encodings);
         encodings.retain(|encoding| {
-            let spent = self
-                .value(encoding.condition)
-                .is_some_and(|binding| !binding || encoding.inputs.iter().all(|&input| self.value(input).is_some()));
-            for lit in encoding.vars.clone().take_while(|_| spent).map(|var| Lit::new(var, true)) {
-                self.add_clause([lit.with_value(Model(self).holds(lit))]);
+            if self.still_binds(encoding) {
+                return true;
             }
-            !spent
+            for var in encoding.vars.clone() {
+                let lit = Lit::new(var, true);
+                self.add_clause([lit.with_value(Model { kb: self }.holds(lit))]);
+            }
+            false
         });
         self.encodings = encodings;
+    }
+
+    /// Whether `encoding` may yet constrain a proposition that is open.
+    fn still_binds(&self, encoding: &Auxiliaries) -> bool {
+        match self.value(encoding.condition) {
+            None => true,
+            Some(false) => false,
+            Some(true) => encoding.inputs.iter().any(|&input| self.value(input).is_none()),
+        }
     }
 }

@@ -24,13 +24,14 @@ mod formula;
 mod knowledge_base;
 mod lit;
 
-pub use external::ExternalSolver;
+pub use external::{ExternalSolver, SolverFault};
 pub use finite::FiniteVar;
 pub use knowledge_base::{KnowledgeBase, Model, Statistics};
 pub use lit::Lit;
 
 /// Why a question has no answer.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// No world fits the clauses and the assumptions, so anything would follow.
     #[error("the statements contradict each other")]
@@ -41,6 +42,6 @@ pub enum Error {
         /// The solver's path, quoted.
         solver: String,
         /// What it did instead.
-        fault: String,
+        fault: SolverFault,
     },
 }

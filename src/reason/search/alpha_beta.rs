@@ -6,12 +6,11 @@
 //! allow that to be tried at less depth first (late move reductions).
 
 use super::{
-    Budget, Game, Meter, Score, Solution, WIN, is_proven,
-    table::{Bound, Entry, Table},
+    Budget, Game, Meter, PROVEN_WIN, Score, Solution, WIN, is_proven,
+    table::{ANY_DEPTH, Bound, Entry, NO_MOVE, Table},
 };
 
 const INFINITY: Score = 2 * WIN;
-const ANY_DEPTH: u16 = u16::MAX;
 /// Iterative deepening ends here at the latest.
 const MAX_DEPTH: u16 = 400;
 /// Every move gets an exact score until this share of the budget is used. After that the worse
@@ -63,11 +62,12 @@ impl AlphaBeta {
     /// Searches ever deeper until `budget` runs out or the result is certain. The first round of
     /// moves is always searched, whatever the budget.
     pub fn analyse<G: Game>(&mut self, game: &mut G, budget: Budget) -> Analysis<G::Move> {
-        let (round, mut moves) = (game.plies_a_round(), Vec::new());
+        let round = game.plies_a_round();
+        let mut moves = Vec::new();
         if game.outcome().is_none() {
             game.moves(&mut moves);
         }
-        let mut moves: Vec<_> = moves.into_iter().map(|step| (step, 0)).collect();
+        let mut moves: Vec<_> = moves.into_iter().map(|step| RootMove { step, score: 0 }).collect();
         let meter = Meter::new(budget);
         let mut search = Search::new(game, &mut self.table, Meter::new(Budget::UNLIMITED));
         search.deepen(&mut moves, round, true);
@@ -76,14 +76,33 @@ impl AlphaBeta {
         let mut depth = round;
         while depth < MAX_DEPTH && std::mem::take(&mut search.met_horizon) {
             let exact = search.meter.used() < EXACT_SHARE;
-            let decided = moves[0].1 >= WIN / 2 || moves[1..].iter().all(|other| other.1 <= -WIN / 2);
-            if (decided && !exact) || search.deepen(&mut moves, depth + round, exact).is_none() {
+            if !exact && is_decided(&moves) {
+                break;
+            }
+            if search.deepen(&mut moves, depth + round, exact).is_none() {
                 break;
             }
             depth += round;
         }
-        Analysis { moves, depth, nodes: first_nodes + search.meter.nodes(), evaluations: search.evaluations }
+        Analysis {
+            moves: moves.into_iter().map(|RootMove { step, score }| (step, score)).collect(),
+            depth,
+            nodes: first_nodes + search.meter.nodes(),
+            evaluations: search.evaluations,
+        }
     }
+}
+
+/// A move at the root, with its latest score.
+#[derive(Clone, Copy)]
+struct RootMove<M> {
+    step: M,
+    score: Score,
+}
+
+/// Whether no deeper search can change the choice: the first move wins, or all the others lose.
+fn is_decided<M>(moves: &[RootMove<M>]) -> bool {
+    moves[0].score >= PROVEN_WIN || moves[1..].iter().all(|other| other.score <= -PROVEN_WIN)
 }
 
 struct Search<'a, G: Game> {
@@ -92,6 +111,7 @@ struct Search<'a, G: Game> {
     meter: Meter,
     /// The moves of every position on the current line.
     stack: Vec<G::Move>,
+    /// For each ply, the move that last caused a cut-off there.
     killers: Vec<Option<G::Move>>,
     best_at_root: Option<G::Move>,
     /// Whether some line was cut short by depth, so that a deeper search may differ.
@@ -115,38 +135,53 @@ impl<'a, G: Game> Search<'a, G> {
 
     /// Rescores the root's `moves`, keeping the best first. If the budget runs out midway, the
     /// moves not yet rescored stay behind it.
-    fn deepen(&mut self, moves: &mut [(G::Move, Score)], depth: u16, exact: bool) -> Option<()> {
-        let mut rescore = |index: usize, moves: &mut [(G::Move, Score)]| {
-            let ((step, old), best) = (moves[index], moves[0].1);
-            let score = match index {
-                _ if is_proven(old) => old,
-                0 => self.try_move(step, 0, depth, -INFINITY, INFINITY)?,
-                _ if exact => self.try_move(step, 0, depth, -INFINITY, INFINITY)?,
-                _ => match self.try_move(step, 0, depth, best, best + 1)? {
-                    bound if bound <= best && bound > -WIN / 2 => bound.min(old).min(best - 1),
-                    bound if bound <= best => bound,
-                    bound => self.try_move(step, 0, depth, best, INFINITY).unwrap_or(bound),
-                },
+    fn deepen(&mut self, moves: &mut [RootMove<G::Move>], depth: u16, exact: bool) -> Option<()> {
+        let mut rescored = 0;
+        while let Some(&root_move) = moves.get(rescored) {
+            let best = moves[0].score;
+            let score = if is_proven(root_move.score) {
+                Some(root_move.score)
+            } else if rescored == 0 || exact {
+                self.try_move(root_move.step, 0, depth, -INFINITY, INFINITY)
+            } else {
+                self.compare_with_best(root_move, best, depth)
             };
-            moves[index].1 = score;
+            let Some(score) = score else { break };
+            moves[rescored].score = score;
             if score > best {
-                moves[..=index].rotate_right(1);
+                moves[..=rescored].rotate_right(1);
             }
-            Some(())
-        };
-        let unfinished = (0..moves.len()).find(|&index| rescore(index, moves).is_none());
-        if let Some(&(_, best)) = moves.first().filter(|best| best.1 > -WIN / 2) {
-            let stale = unfinished.map_or(moves.len(), |index| index.max(1));
-            moves[stale..].iter_mut().for_each(|other| other.1 = other.1.min(best - 1));
+            rescored += 1;
         }
-        moves.sort_by_key(|scored| -scored.1);
-        unfinished.is_none().then_some(())
+        if let Some((best, others)) = moves.split_first_mut()
+            && best.score > -PROVEN_WIN
+        {
+            for stale in &mut others[rescored.saturating_sub(1)..] {
+                stale.score = stale.score.min(best.score - 1);
+            }
+        }
+        moves.sort_by_key(|root_move| -root_move.score);
+        (rescored == moves.len()).then_some(())
+    }
+
+    /// The score of a root move if it beats `best`, and otherwise a bound, found with a null window.
+    fn compare_with_best(&mut self, root_move: RootMove<G::Move>, best: Score, depth: u16) -> Option<Score> {
+        let bound = self.try_move(root_move.step, 0, depth, best, best + 1)?;
+        Some(if bound > best {
+            // It is known to be better, even if the budget does not last to say by how much.
+            self.try_move(root_move.step, 0, depth, best, INFINITY).unwrap_or(bound)
+        } else if bound > -PROVEN_WIN {
+            bound.min(root_move.score).min(best - 1)
+        } else {
+            bound
+        })
     }
 
     /// The score after `step`, for the side that plays it.
     #[inline(always)]
     fn try_move(&mut self, step: G::Move, ply: usize, depth: u16, alpha: Score, beta: Score) -> Option<Score> {
-        let (side, depth) = (self.game.side(), if depth == ANY_DEPTH { depth } else { depth - 1 });
+        let side = self.game.side();
+        let depth = if depth == ANY_DEPTH { depth } else { depth - 1 };
         self.game.play(step);
         let score = if self.game.side() == side {
             self.visit(ply + 1, depth, alpha, beta)
@@ -165,58 +200,46 @@ impl<'a, G: Game> Search<'a, G> {
         }
         let key = self.game.key();
         let known = self.table.get(key);
-        if let Some(entry) = known.filter(|entry| ply > 0 && entry.depth >= depth) {
-            let answers = match entry.bound {
-                Bound::AtLeast => entry.score >= beta,
-                Bound::AtMost => entry.score <= alpha,
-                _ => true,
-            };
-            if answers {
-                self.met_horizon |= entry.depth != ANY_DEPTH;
-                return Some(entry.score);
-            }
+        // The root is always searched, since it must name a move.
+        if let Some(entry) = known
+            && ply > 0
+            && entry.depth >= depth
+            && entry.cuts_off(alpha, beta)
+        {
+            self.met_horizon |= entry.depth != ANY_DEPTH;
+            return Some(entry.score);
         }
         if depth == 0 {
-            let estimate = self.game.evaluate();
-            self.evaluations += 1;
-            self.met_horizon |= !estimate.settled;
-            let depth = if estimate.settled { ANY_DEPTH } else { 0 };
-            self.table.put(Entry { key, score: estimate.score, depth, best: u8::MAX, bound: Bound::Exact });
-            return Some(estimate.score);
+            return Some(self.evaluate(key));
         }
 
         let first = self.stack.len();
         self.game.moves(&mut self.stack);
-        let (count, round) = (self.stack.len() - first, self.game.plies_a_round());
+        let count = self.stack.len() - first;
         self.killers.resize(self.killers.len().max(ply + 1), None);
-        let killer = || self.stack[first..].iter().position(|&step| Some(step) == self.killers[ply]);
-        let remembered = known.map(|entry| usize::from(entry.best)).filter(|&best| best < count.min(u8::MAX.into()));
-        let favourite = remembered.or_else(killer).unwrap_or(0);
+        let favourite = self.favourite(&self.stack[first..], known, ply);
+        let others = (0..count).filter(|&index| index != favourite);
 
         let horizon_before = std::mem::take(&mut self.met_horizon);
-        let (mut best, mut best_index, mut bound) = (-INFINITY, favourite, Bound::AtMost);
-        for index in [favourite].into_iter().chain((0..count).filter(|&index| index != favourite)) {
+        let mut best = -INFINITY;
+        let mut best_index = favourite;
+        let mut bound = Bound::AtMost;
+        for index in [favourite].into_iter().chain(others) {
             let step = self.stack[first + index];
-            let mut score = alpha + 1;
             let is_late = index != favourite && depth != ANY_DEPTH;
-            if is_late && self.game.allows_reductions() && depth > round && !is_proven(alpha) {
-                score = self.try_move(step, ply, depth - round, alpha, alpha + 1)?;
-            }
-            if is_late && score > alpha && alpha + 1 < beta {
-                score = self.try_move(step, ply, depth, alpha, alpha + 1)?;
-            }
-            if score > alpha && (score < beta || alpha + 1 == beta) {
-                score = self.try_move(step, ply, depth, alpha, beta)?;
-            }
+            let score = self.search_move(step, is_late, ply, depth, alpha, beta)?;
             if score > best {
-                (best, best_index) = (score, index);
+                best = score;
+                best_index = index;
             }
             if score >= beta {
-                (bound, self.killers[ply]) = (Bound::AtLeast, Some(step));
+                bound = Bound::AtLeast;
+                self.killers[ply] = Some(step);
                 break;
             }
             if score > alpha {
-                (alpha, bound) = (score, Bound::Exact);
+                alpha = score;
+                bound = Bound::Exact;
             }
         }
         if ply == 0 {
@@ -225,7 +248,56 @@ impl<'a, G: Game> Search<'a, G> {
         self.stack.truncate(first);
         let depth = if self.met_horizon { depth } else { ANY_DEPTH };
         self.met_horizon |= horizon_before;
-        self.table.put(Entry { key, score: best, depth, best: best_index.min(u8::MAX.into()) as u8, bound });
+        self.table.put(Entry { key, score: best, depth, best: best_index.min(NO_MOVE.into()) as u8, bound });
         Some(best)
+    }
+
+    /// Scores a position at the horizon, and stores the score under `key`.
+    #[inline(always)]
+    fn evaluate(&mut self, key: u64) -> Score {
+        let estimate = self.game.evaluate();
+        self.evaluations += 1;
+        self.met_horizon |= !estimate.settled;
+        let depth = if estimate.settled { ANY_DEPTH } else { 0 };
+        self.table.put(Entry { key, score: estimate.score, depth, best: NO_MOVE, bound: Bound::Exact });
+        estimate.score
+    }
+
+    /// The place in `moves` of the one to try first: the table's, or else the killer.
+    #[inline(always)]
+    fn favourite(&self, moves: &[G::Move], known: Option<Entry>, ply: usize) -> usize {
+        match known {
+            Some(Entry { best, .. }) if best != NO_MOVE && usize::from(best) < moves.len() => best.into(),
+            _ => moves.iter().position(|&step| Some(step) == self.killers[ply]).unwrap_or(0),
+        }
+    }
+
+    /// Scores `step` by up to three searches, each dearer than the last. A late move is dropped as
+    /// soon as one of them shows it to be no better than `alpha`.
+    #[inline(always)]
+    fn search_move(
+        &mut self,
+        step: G::Move,
+        is_late: bool,
+        ply: usize,
+        depth: u16,
+        alpha: Score,
+        beta: Score,
+    ) -> Option<Score> {
+        let round = self.game.plies_a_round();
+        let mut score = alpha + 1;
+        // Late move reduction: a round less deep.
+        if is_late && self.game.allows_reductions() && depth > round && !is_proven(alpha) {
+            score = self.try_move(step, ply, depth - round, alpha, alpha + 1)?;
+        }
+        // Principal variation search: the full depth, but a null window.
+        if is_late && score > alpha && alpha + 1 < beta {
+            score = self.try_move(step, ply, depth, alpha, alpha + 1)?;
+        }
+        // The full window, unless the null window has shown a cut-off already.
+        if score > alpha && (score < beta || alpha + 1 == beta) {
+            score = self.try_move(step, ply, depth, alpha, beta)?;
+        }
+        Some(score)
     }
 }

@@ -2,19 +2,20 @@
 //! for random games. Proven wins and losses are backed up (Winands, Björnsson and Saito, 2008).
 
 use std::{
-    cmp::Ordering,
+    cmp::{Ordering, Reverse},
     num::NonZeroUsize,
-    sync::{Mutex, MutexGuard},
+    sync::Mutex,
     thread,
 };
 
 use super::{
     Budget, Game, Meter,
-    graph::{Edge, Graph},
+    graph::{Edge, Graph, Moves, NodeId, Outcome, ROOT},
+    simulation::{Shared, lock, simulate},
 };
 
-/// A simulation stops at this depth, since a game may have cycles.
-const MAX_DEPTH: usize = 1000;
+/// The principal variation is cut off here, since a game may have cycles.
+const MAX_LINE: usize = 60;
 
 /// What a game says of a position without search, for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,12 +79,10 @@ pub struct Mcts<M> {
     pub memory: usize,
 }
 
-/// What the threads share. They hold it only to walk the graph, and not to appraise.
-struct Shared<'a, M> {
-    graph: &'a mut Graph<M>,
-    meter: Meter,
-    simulations: u64,
-    memory: usize,
+/// A move of some node, and where it leads if it has been tried.
+struct RankedMove<M> {
+    statistics: MoveStatistics<M>,
+    child: Option<NodeId>,
 }
 
 impl<M: Copy + Eq> Mcts<M> {
@@ -120,9 +119,12 @@ impl<M: Copy + Eq> Mcts<M> {
 
     /// Records that `step` from the last search's position loses, as some other method has proven.
     pub fn refute(&mut self, step: M) {
-        let edge = self.graph.nodes.first().and_then(|_| self.graph.edges_of(0).iter().find(|edge| edge.step == step));
+        if self.graph.is_empty() {
+            return;
+        }
+        let edge = self.graph.edges_of(ROOT).iter().find(|edge| edge.step == step);
         if let Some(child) = edge.and_then(|edge| edge.child) {
-            self.graph.refute(0, child);
+            self.graph.refute(ROOT, child);
         }
     }
 
@@ -133,95 +135,51 @@ impl<M: Copy + Eq> Mcts<M> {
         work: impl FnOnce(&mut G, &Mutex<Shared<M>>),
     ) -> Survey<M> {
         let meter = Meter::new(budget);
+        self.move_root_to(game);
+        let shared = Mutex::new(Shared { graph: &mut self.graph, meter, simulations: 0, memory: self.memory });
+        work(game, &shared);
+        let simulations = lock(&shared).simulations;
+        let moves = self.ranked(ROOT).into_iter().map(|ranked| ranked.statistics).collect();
+        Survey { moves, line: self.principal_variation(), simulations }
+    }
+
+    /// Makes the position of `game` the root, and keeps what is known below it.
+    fn move_root_to<G: Game<Move = M>>(&mut self, game: &mut G) {
         // A proof that came from outside names no move, so such a position is searched afresh.
-        let is_usable = |&root: &u32| !self.graph.edges_of(root).is_empty();
+        let is_usable = |&root: &NodeId| !self.graph.edges_of(root).is_empty();
         match self.graph.find(game.identity()).filter(is_usable) {
-            Some(0) => {}
+            Some(ROOT) => {}
             Some(root) => self.graph = self.graph.below(root),
             None => {
                 let mut priors = Vec::new();
                 let appraisal = game.appraise(&mut priors);
                 self.forget();
-                self.graph.expand((game.identity(), game.side()), appraisal, &priors, true);
+                self.graph.expand(game.identity(), game.side(), appraisal, &priors, Moves::All);
             }
         }
-        let shared = Mutex::new(Shared { graph: &mut self.graph, meter, simulations: 0, memory: self.memory });
-        work(game, &shared);
-        let simulations = lock(&shared).simulations;
-        let best = |node: u32| self.ranked(node).first().copied();
-        let line = std::iter::successors(best(0), |last| best(last.1?)).take(60).map(|step| step.0.step).collect();
-        Survey { moves: self.ranked(0).into_iter().map(|ranked| ranked.0).collect(), line, simulations }
     }
 
-    /// A node's moves with their children: proven wins first, proven losses last, and else the most visited.
-    fn ranked(&self, id: u32) -> Vec<(MoveStatistics<M>, Option<u32>)> {
+    /// The best move at the root, the best reply to it, and so on.
+    fn principal_variation(&self) -> Vec<M> {
+        let best = |node: NodeId| self.ranked(node).into_iter().next();
+        let line = std::iter::successors(best(ROOT), |last| best(last.child?));
+        line.take(MAX_LINE).map(|ranked| ranked.statistics.step).collect()
+    }
+
+    /// A node's moves: proven wins first, proven losses last, and else the most visited.
+    fn ranked(&self, id: NodeId) -> Vec<RankedMove<M>> {
         let node = self.graph.node(id);
-        let candidate = |edge: &Edge<M>| {
-            let untried = (node.value, node.proven.filter(|_| node.is_leaf()));
-            let (value, proven) = self.graph.outcome(node, edge).unwrap_or(untried);
+        let untried = Outcome { value: node.value, proven: node.proven.filter(|_| node.is_leaf()) };
+        let describe = |edge: &Edge<M>| {
+            let Outcome { value, proven } = self.graph.outcome(node, edge).unwrap_or(untried);
             let appraisal = proven.map_or(Appraisal::Estimate(value), Appraisal::Proven);
-            (MoveStatistics { step: edge.step, visits: edge.visits, appraisal }, edge.child)
+            let statistics = MoveStatistics { step: edge.step, visits: edge.visits, appraisal };
+            RankedMove { statistics, child: edge.child }
         };
-        let mut moves: Vec<_> = self.graph.edges_of(id).iter().map(candidate).collect();
-        moves.sort_by_key(|(candidate, _)| {
-            std::cmp::Reverse((candidate.appraisal.proven().unwrap_or(Ordering::Equal), candidate.visits))
+        let mut moves: Vec<_> = self.graph.edges_of(id).iter().map(describe).collect();
+        moves.sort_by_key(|RankedMove { statistics, .. }| {
+            Reverse((statistics.appraisal.proven().unwrap_or(Ordering::Equal), statistics.visits))
         });
         moves
     }
-}
-
-fn lock<'a, 'b, M>(shared: &'a Mutex<Shared<'b, M>>) -> MutexGuard<'a, Shared<'b, M>> {
-    shared.lock().expect("no thread panics in the graph")
-}
-
-/// One thread's simulations. `game` is left as it was.
-fn simulate<G: Game>(game: &mut G, shared: &Mutex<Shared<G::Move>>) {
-    // The moves that are on the board. One simulation mostly starts as the last did, so they stay.
-    let mut played = Vec::new();
-    let (mut path, mut line, mut priors) = (Vec::new(), Vec::new(), Vec::new());
-    loop {
-        let mut state = lock(shared);
-        if state.graph.node(0).proven.is_some() || state.graph.bytes() > state.memory || state.meter.spend(1).is_none()
-        {
-            break;
-        }
-        let mut reached = Some(0);
-        let mut widens = false;
-        while let Some(node) = reached.filter(|&node| state.graph.node(node).proven.is_none() && path.len() < MAX_DEPTH)
-        {
-            let Some(edge) = state.graph.select(node) else {
-                widens = state.graph.node(node).is_pruned;
-                state.graph.update(node);
-                break;
-            };
-            path.push((node, edge));
-            let edge = &mut state.graph.edges[edge];
-            line.push(edge.step);
-            (reached, edge.pending) = (edge.child, edge.pending + 1);
-        }
-
-        if reached.is_none() || widens {
-            drop(state);
-            let common = played.iter().zip(&line).take_while(|(old, new)| old == new).count();
-            played.drain(common..).rev().for_each(|step| game.undo(step));
-            line[common..].iter().for_each(|&step| game.play(step));
-            played.extend(&line[common..]);
-            reached = lock(shared).graph.find(game.identity()).filter(|_| !widens);
-            priors.clear();
-            let appraisal = reached.is_none().then(|| game.appraise(&mut priors));
-            state = lock(shared);
-            reached = reached.or(appraisal
-                .map(|appraisal| state.graph.expand((game.identity(), game.side()), appraisal, &priors, widens)));
-        }
-
-        for (node, edge) in path.drain(..).rev() {
-            let edge = &mut state.graph.edges[edge];
-            (edge.child, edge.visits, edge.pending) = (reached, edge.visits + 1, edge.pending - 1);
-            state.graph.update(node);
-            reached = Some(node);
-        }
-        line.clear();
-        state.simulations += 1;
-    }
-    played.into_iter().rev().for_each(|step| game.undo(step));
 }

@@ -9,6 +9,7 @@ pub fn minimax<G: Game>(game: &mut G, depth: u16, budget: Budget) -> Option<Solu
     Some(Solution { score, best, nodes: meter.nodes() })
 }
 
+/// The position's score and a move that gets it. `stack` holds the moves of every position on the line.
 fn visit<G: Game>(
     game: &mut G,
     depth: u16,
@@ -16,22 +17,30 @@ fn visit<G: Game>(
     meter: &mut Meter,
 ) -> Option<(Score, Option<G::Move>)> {
     meter.spend(1)?;
-    if let Some(score) = game.outcome().or_else(|| (depth == 0).then(|| game.evaluate().score)) {
+    if let Some(score) = game.outcome() {
         return Some((score, None));
     }
-    let (side, first) = (game.side(), stack.len());
+    if depth == 0 {
+        return Some((game.evaluate().score, None));
+    }
+    let side = game.side();
+    let first = stack.len();
     game.moves(stack);
-    let mut best = (Score::MIN, None);
+    let mut best_score = Score::MIN;
+    let mut best_move = None;
     for index in first..stack.len() {
         let step = stack[index];
         game.play(step);
         let sign = if game.side() == side { 1 } else { -1 };
         let reply = visit(game, depth - 1, stack, meter);
         game.undo(step);
-        if sign * reply?.0 > best.0 {
-            best = (sign * reply?.0, Some(step));
+        let (reply_score, _) = reply?;
+        let score = sign * reply_score;
+        if score > best_score {
+            best_score = score;
+            best_move = Some(step);
         }
     }
     stack.truncate(first);
-    Some(best)
+    Some((best_score, best_move))
 }

@@ -18,6 +18,7 @@ mod graph;
 mod mcts;
 mod minimax;
 mod path;
+mod simulation;
 mod table;
 
 pub use alpha_beta::{AlphaBeta, Analysis};
@@ -33,9 +34,12 @@ pub type Score = i32;
 /// take a little off for a win that comes late.
 pub const WIN: Score = 1_000_000;
 
+/// The least score that is a proven win.
+const PROVEN_WIN: Score = WIN / 2;
+
 /// Whether `score` is a proven win or loss.
 pub const fn is_proven(score: Score) -> bool {
-    score.abs() >= WIN / 2
+    score.abs() >= PROVEN_WIN
 }
 
 /// A game between two sides, searched by making and unmaking moves in place.

@@ -28,7 +28,8 @@ impl<A> GroundTask<A> {
 
     /// The fact called `name`, such as `"on a b"`, which is made on first use.
     pub fn fact(&mut self, name: impl Into<String>) -> Fact {
-        Fact(self.names.insert_full(name.into()).0 as u32)
+        let (index, _) = self.names.insert_full(name.into());
+        Fact(index as u32)
     }
 
     /// Adds an operator.
@@ -62,7 +63,7 @@ impl<A: Clone> Task for GroundTask<A> {
         self.operators.get(&trigger).cloned().unwrap_or_default()
     }
 
-    fn describe(&self, fact: Fact) -> String {
-        self.names[fact.0 as usize].clone()
+    fn describe(&self, Fact(index): Fact) -> String {
+        self.names[index as usize].clone()
     }
 }

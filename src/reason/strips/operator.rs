@@ -10,22 +10,24 @@ pub struct Fact(pub u32);
 ///
 /// They are kept as a sorted list, since a large task has few true facts among very many.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct State(SmallVec<[Fact; 10]>);
+pub struct State {
+    facts: SmallVec<[Fact; 10]>,
+}
 
 impl State {
     /// Whether `fact` holds.
     pub fn holds(&self, fact: Fact) -> bool {
-        self.0.binary_search(&fact).is_ok()
+        self.facts.binary_search(&fact).is_ok()
     }
 
     /// The facts that hold, in order.
     pub fn facts(&self) -> &[Fact] {
-        &self.0
+        &self.facts
     }
 
     fn insert(&mut self, fact: Fact) {
-        if let Err(place) = self.0.binary_search(&fact) {
-            self.0.insert(place, fact);
+        if let Err(place) = self.facts.binary_search(&fact) {
+            self.facts.insert(place, fact);
         }
     }
 }
@@ -33,7 +35,9 @@ impl State {
 impl FromIterator<Fact> for State {
     fn from_iter<I: IntoIterator<Item = Fact>>(facts: I) -> Self {
         let mut state = Self::default();
-        facts.into_iter().for_each(|fact| state.insert(fact));
+        for fact in facts {
+            state.insert(fact);
+        }
         state
     }
 }
@@ -88,13 +92,17 @@ impl<A> Operator<A> {
 
     /// Whether the operator can be used in `state`.
     pub fn is_applicable(&self, state: &State) -> bool {
-        self.needs.iter().all(|fact| state.0.contains(fact)) && !self.forbids.iter().any(|fact| state.0.contains(fact))
+        let holds = |fact| state.facts.contains(fact);
+        self.needs.iter().all(holds) && !self.forbids.iter().any(holds)
     }
 
     /// The state after using the operator in `state`.
     pub fn apply(&self, state: &State) -> State {
-        let mut next = State(state.0.iter().copied().filter(|fact| !self.deletes.contains(fact)).collect());
-        self.adds.iter().for_each(|&fact| next.insert(fact));
+        let kept = state.facts.iter().copied().filter(|fact| !self.deletes.contains(fact));
+        let mut next = State { facts: kept.collect() };
+        for &fact in &self.adds {
+            next.insert(fact);
+        }
         next
     }
 }

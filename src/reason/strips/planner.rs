@@ -10,6 +10,9 @@ use smallvec::{SmallVec, smallvec};
 use super::{Fact, Operator, State, Task};
 use crate::search::astar;
 
+/// petgraph's A* has no budget, so past the limit on states a free edge leads to this sham goal.
+const GIVE_UP: u32 = u32::MAX;
+
 /// Actions that lead from a task's start to its goal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan<A> {
@@ -78,26 +81,27 @@ impl<'a, T: Task> Planner<'a, T> {
         let is_goal = |state: &State| goal.iter().all(|&fact| state.holds(fact));
         // petgraph's nodes must be `Copy`, so a node is a state's place in this set.
         let states = RefCell::new(IndexSet::<State, FxBuildHasher>::from_iter([self.task.initial()]));
-        // petgraph's A* has no budget, so past the limit a free edge leads to a sham goal.
-        const GIVE_UP: u32 = u32::MAX;
-        let path = astar(
-            0,
-            |node: u32| -> SmallVec<[_; 6]> {
-                let mut states = states.borrow_mut();
-                if states.len() >= max_states {
-                    return smallvec![(GIVE_UP, 0)];
-                }
-                let state = states[node as usize].clone();
-                if !admit(&state) {
-                    return SmallVec::new();
-                }
-                let successor =
-                    |operator: &Operator<_>| (states.insert_full(operator.apply(&state)).0 as u32, operator.cost);
-                self.applicable(&state).map(successor).collect()
-            },
-            |node| states.borrow().get_index(node as usize).filter(|state| !is_goal(state)).map_or(0, &mut heuristic),
-            |node| node == GIVE_UP || is_goal(&states.borrow()[node as usize]),
-        );
+        let successors = |node: u32| -> SmallVec<[_; 6]> {
+            let mut states = states.borrow_mut();
+            if states.len() >= max_states {
+                return smallvec![(GIVE_UP, 0)];
+            }
+            let state = states[node as usize].clone();
+            if !admit(&state) {
+                return SmallVec::new();
+            }
+            let successor = |operator: &Operator<_>| {
+                let (next, _) = states.insert_full(operator.apply(&state));
+                (next as u32, operator.cost)
+            };
+            self.applicable(&state).map(successor).collect()
+        };
+        let estimate = |node: u32| match states.borrow().get_index(node as usize) {
+            Some(state) if !is_goal(state) => heuristic(state),
+            _ => 0,
+        };
+        let ends_search = |node: u32| node == GIVE_UP || is_goal(&states.borrow()[node as usize]);
+        let path = astar(0, successors, estimate, ends_search);
 
         let states = states.into_inner();
         self.states_reached += states.len();
@@ -105,16 +109,22 @@ impl<'a, T: Task> Planner<'a, T> {
         if path.nodes.last() == Some(&GIVE_UP) {
             return Outcome::GaveUp;
         }
+        Outcome::Found(self.extract_plan(path.nodes.iter().map(|&node| &states[node as usize])))
+    }
+
+    /// The cheapest actions that lead from each of `states` to the next.
+    fn extract_plan<'s>(&mut self, states: impl Iterator<Item = &'s State>) -> Plan<T::Action> {
         let mut plan = Plan { actions: Vec::new(), cost: 0 };
-        for (from, to) in path.nodes.iter().map(|&node| &states[node as usize]).tuple_windows() {
+        for (from, to) in states.tuple_windows() {
             let between = self.applicable(from).filter(|operator| operator.apply(from) == *to);
             let operator = between.min_by_key(|operator| operator.cost).expect("an operator made this edge");
             plan.actions.push(operator.action.clone());
             plan.cost += operator.cost;
         }
-        Outcome::Found(plan)
+        plan
     }
 
+    /// The operators that can be used in `state`. The task is asked once for those of each trigger.
     fn applicable<'s>(&'s mut self, state: &'s State) -> impl Iterator<Item = &'s Operator<T::Action>> {
         let triggers = state.facts().iter().copied().map(Some).chain([None]);
         for trigger in triggers.clone() {
