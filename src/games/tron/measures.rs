@@ -44,7 +44,8 @@ pub fn territories(free: &Bitboard, heads: &[Cell]) -> Vec<Bitboard> {
     let mut owned = vec![Bitboard::EMPTY; heads.len()];
     let mut open = *free - heads.iter().copied().collect();
     loop {
-        let (mut reached, mut shared) = (Bitboard::EMPTY, Bitboard::EMPTY);
+        let mut reached = Bitboard::EMPTY;
+        let mut shared = Bitboard::EMPTY;
         for front in &mut fronts {
             *front = front.neighbours_in(&open);
             shared = shared | (reached & *front);
@@ -54,18 +55,21 @@ pub fn territories(free: &Bitboard, heads: &[Cell]) -> Vec<Bitboard> {
             return owned;
         }
         open = open - reached;
-        owned.iter_mut().zip(&fronts).for_each(|(owned, &front)| *owned = *owned | (front - shared));
+        for (owned, &front) in owned.iter_mut().zip(&fronts) {
+            *owned = *owned | (front - shared);
+        }
     }
 }
 
 /// Whether filling `cell` would part its free neighbours from each other.
 pub fn cuts(free: &Bitboard, cell: Cell) -> bool {
+    if !may_cut(free, cell) {
+        return false;
+    }
     let mut sides = exits(free, cell);
-    may_cut(free, cell)
-        && sides.next().is_some_and(|first| {
-            let joined = room(&(*free - cell.into()), first);
-            sides.any(|side| !joined.contains(side))
-        })
+    let Some(first) = sides.next() else { return false };
+    let joined = room(&(*free - cell.into()), first);
+    sides.any(|side| !joined.contains(side))
 }
 
 /// Whether the free neighbours of `cell` fail to join up through the eight cells around it.

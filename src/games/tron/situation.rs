@@ -65,32 +65,41 @@ impl<'a> Situation<'a> {
         })
     }
 
+    /// The length of the walk to the enemy in `seat`, if there is one.
+    pub(super) fn distance_to(&self, seat: usize) -> Option<usize> {
+        self.reachable().iter().find(|&&(enemy, _)| enemy == seat).map(|&(_, steps)| steps)
+    }
+
     pub(super) fn prospects(&self) -> impl Iterator<Item = &Prospect> {
         self.prospects.get_or_init(|| Lookahead::new(DEFAULT_BUDGET).prospects(self)).iter()
     }
 
     pub(super) fn target(&self) -> Option<usize> {
-        self.target.or_else(|| self.reachable().iter().min_by_key(|enemy| enemy.1).map(|enemy| enemy.0))
+        let nearest = || self.reachable().iter().min_by_key(|&&(_, steps)| steps).map(|&(seat, _)| seat);
+        self.target.or_else(nearest)
     }
 
     /// The walks from the enemy in `seat` to the other reachable enemies.
     pub(super) fn walks_between_enemies(&self, seat: usize) -> impl Iterator<Item = Option<usize>> {
-        let others =
-            self.reachable().iter().filter(|other| other.0 != seat).map(|other| self.game.head(other.0)).collect_vec();
-        measures::distances(self.free(), self.game.head(seat), &others).into_iter()
+        let others = self.reachable().iter().filter(|&&(other, _)| other != seat);
+        let heads = others.map(|&(other, _)| self.game.head(other)).collect_vec();
+        measures::distances(self.free(), self.game.head(seat), &heads).into_iter()
     }
 
-    /// The walks from each of some labelled cells to each enemy.
+    /// The walks from each of some labelled cells to each enemy, as the label, the seat and the steps.
     pub(super) fn walks_to_enemies<T: Copy>(
         &self,
         places: &[(T, Cell)],
     ) -> impl Iterator<Item = (T, usize, usize)> + use<T> {
-        let cells = places.iter().map(|place| place.1).collect_vec();
-        let walks = self.reachable().iter().flat_map(|&(seat, _)| {
+        let cells = places.iter().map(|&(_, cell)| cell).collect_vec();
+        let mut walks = Vec::new();
+        for &(seat, _) in self.reachable() {
             let distances = measures::distances(self.free(), self.game.head(seat), &cells);
-            places.iter().zip(distances).filter_map(move |(place, steps)| Some((place.0, seat, steps?)))
-        });
-        walks.collect_vec().into_iter()
+            for (&(label, _), steps) in places.iter().zip(distances) {
+                walks.extend(steps.map(|steps| (label, seat, steps)));
+            }
+        }
+        walks.into_iter()
     }
 
     pub(super) fn room_within(&self, cell: Cell) -> impl Iterator<Item = (usize, usize)> + use<> {
@@ -103,6 +112,7 @@ impl<'a> Situation<'a> {
         measures::territories(self.free(), &heads)
     }
 
+    /// The cells that may serve as waypoints.
     pub(super) fn spots(&self) -> Vec<Cell> {
         let room = measures::room(self.free(), self.head());
         let line = |step: Move| {
@@ -117,7 +127,11 @@ impl<'a> Situation<'a> {
     pub(super) fn first_steps(&self, goals: &[Cell]) -> impl Iterator<Item = (Cell, Move)> + use<> {
         let walks =
             self.options().map(|(step, cell)| (step, measures::distances(self.free(), cell, goals))).collect_vec();
-        let first_step = |i: usize| walks.iter().filter_map(|(step, distances)| Some((distances[i]?, *step))).min();
-        goals.iter().enumerate().filter_map(|(i, &goal)| Some((goal, first_step(i)?.1))).collect_vec().into_iter()
+        let mut first_steps = Vec::new();
+        for (place, &goal) in goals.iter().enumerate() {
+            let nearest = walks.iter().filter_map(|(step, distances)| Some((distances[place]?, *step))).min();
+            first_steps.extend(nearest.map(|(_, step)| (goal, step)));
+        }
+        first_steps.into_iter()
     }
 }

@@ -16,8 +16,21 @@ pub struct Charge {
     pub zone: Patch,
     /// The tick in which a fuse or the fire sets it off.
     pub latest: u32,
-    /// For each team, the first tick in which its enemy can have it explode, and by which order.
-    pub earliest: [(u32, Option<Order>); 2],
+    /// For each team, the first tick in which its enemy can have it explode.
+    pub earliest: [Trigger; 2],
+}
+
+/// When a bomb can be made to explode, and by which order if it takes one.
+#[derive(Clone, Copy)]
+pub struct Trigger {
+    pub tick: u32,
+    pub order: Option<Order>,
+}
+
+/// The flames that vanish in one tick.
+struct Blast {
+    expires: u32,
+    cells: Patch,
 }
 
 pub struct Danger<'a> {
@@ -30,24 +43,29 @@ pub struct Danger<'a> {
     /// The cells that some bomb will hit.
     pub zones: Patch,
     pub charges: SmallVec<[Charge; 6]>,
-    /// The blasts, by the tick in which they vanish.
-    blasts: SmallVec<[(u32, Patch); 6]>,
+    blasts: SmallVec<[Blast; 6]>,
 }
 
 impl<'a> Danger<'a> {
     #[inline(always)]
     pub fn new(world: &'a World, window: &'a Window, clear: Patch) -> Self {
-        let (charges, blasts) = (SmallVec::new(), SmallVec::new());
-        let mut danger = Self { world, window, clear, open: clear, zones: Patch::empty(), charges, blasts };
+        let mut danger = Self {
+            world,
+            window,
+            clear,
+            open: clear,
+            zones: Patch::empty(),
+            charges: SmallVec::new(),
+            blasts: SmallVec::new(),
+        };
         for unit in world.units().iter().filter(|unit| !unit.is_alive()) {
             danger.open = danger.open.without(window.only(unit.cell));
         }
         for entity in world.transient() {
             let cell = window.only(entity.cell());
-            match (entity.kind, danger.blasts.iter_mut().find(|blast| blast.0 == entity.expires)) {
-                (Kind::Bomb, _) => danger.add_charge(entity, cell),
-                (Kind::Flame, Some(blast)) => blast.1 = blast.1.or(cell),
-                (Kind::Flame, None) => danger.blasts.push((entity.expires, cell)),
+            match entity.kind {
+                Kind::Bomb => danger.add_charge(entity, cell),
+                Kind::Flame => danger.add_flame(entity.expires, cell),
                 _ => {}
             }
         }
@@ -56,31 +74,43 @@ impl<'a> Danger<'a> {
     }
 
     #[inline(always)]
+    fn add_flame(&mut self, expires: u32, cell: Patch) {
+        match self.blasts.iter_mut().find(|blast| blast.expires == expires) {
+            Some(blast) => blast.cells = blast.cells.or(cell),
+            None => self.blasts.push(Blast { expires, cells: cell }),
+        }
+    }
+
+    #[inline(always)]
     fn add_charge(&mut self, &bomb: &Entity, cell: Patch) {
         let latest = bomb.expires.min(self.world.fire_tick(bomb.cell()));
-        let mut earliest = [(latest, None); 2];
+        let mut earliest = [Trigger { tick: latest, order: None }; 2];
         if let Some(owner) = bomb.owner.map(|id| self.world.unit(id)).filter(|owner| owner.is_alive()) {
             let tick = self.world.armed_at(&bomb).max(owner.stunned + 2).min(latest);
             let order = Order { unit: owner.id, action: Action::Detonate(bomb.cell()) };
-            earliest[owner.id.team().other() as usize] = (tick, (tick < latest).then_some(order));
+            earliest[owner.id.team().other() as usize] = Trigger { tick, order: (tick < latest).then_some(order) };
         }
         let zone = blast_zone(cell, bomb.reach(), self.clear);
-        (self.open, self.zones) = (self.open.without(cell), self.zones.or(zone));
+        self.open = self.open.without(cell);
+        self.zones = self.zones.or(zone);
         self.charges.push(Charge { bomb, zone, latest, earliest });
     }
 
+    /// A bomb in the zone of another explodes no later than that one. This is repeated to a fixed point.
     fn chain_charges(&mut self) {
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for (first, second) in itertools::iproduct!(0..self.charges.len(), 0..self.charges.len()) {
                 if first != second && self.window.holds(&self.charges[first].zone, self.charges[second].bomb.cell()) {
-                    let (Charge { latest, earliest, .. }, charge) = (self.charges[first], &mut self.charges[second]);
+                    let Charge { latest, earliest, .. } = self.charges[first];
+                    let charge = &mut self.charges[second];
                     changed |= latest < charge.latest;
                     charge.latest = charge.latest.min(latest);
-                    for (own, chained) in
-                        charge.earliest.iter_mut().zip(earliest).filter(|(own, chained)| chained.0 < own.0)
-                    {
-                        (*own, changed) = (chained, true);
+                    for (own, chained) in charge.earliest.iter_mut().zip(earliest) {
+                        if chained.tick < own.tick {
+                            *own = chained;
+                            changed = true;
+                        }
                     }
                 }
             }
@@ -91,8 +121,8 @@ impl<'a> Danger<'a> {
     #[inline(always)]
     pub fn blasts(&self, tick: u32) -> Patch {
         let mut cells = Patch::empty();
-        for blast in self.blasts.iter().filter(|blast| blast.0 > tick) {
-            cells = cells.or(blast.1);
+        for blast in self.blasts.iter().filter(|blast| blast.expires > tick) {
+            cells = cells.or(blast.cells);
         }
         cells
     }
@@ -100,9 +130,10 @@ impl<'a> Danger<'a> {
     /// Where bombs may hurt a unit of `team` in `tick`.
     #[inline(always)]
     pub fn explosions(&self, team: Team, tick: u32) -> Patch {
-        let (mut cells, blast_ticks) = (Patch::empty(), self.world.settings().blast_duration_ticks);
+        let blast_ticks = self.world.settings().blast_duration_ticks;
+        let mut cells = Patch::empty();
         for charge in &self.charges {
-            if (charge.earliest[team as usize].0..charge.latest + blast_ticks).contains(&tick) {
+            if (charge.earliest[team as usize].tick..charge.latest + blast_ticks).contains(&tick) {
                 cells = cells.or(charge.zone);
             }
         }
@@ -116,7 +147,7 @@ impl<'a> Danger<'a> {
 
     /// The cells of the living units of `team`.
     #[inline(always)]
-    pub fn bodies(&self, team: Team) -> Patch {
+    pub fn occupied_by(&self, team: Team) -> Patch {
         let mut cells = Patch::empty();
         for unit in self.world.living(team) {
             cells = cells.or(self.window.only(unit.cell));

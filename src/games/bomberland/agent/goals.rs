@@ -1,14 +1,16 @@
-//! What one unit could be doing, each with its next step and what that step is worth.
+//! What one unit could be doing, each with its next move and what that move is worth.
 //!
 //! Worths are in hundredths of a hit point, like the look-ahead's scores, so that they can be set
 //! against a risk.
+
+use std::cmp::Reverse;
 
 use itertools::Itertools;
 
 use super::{
     danger::Danger,
     routes::{Routes, step, ticks_to_enter, tunnel},
-    skirmish::{Appraisal, UnitMove},
+    skirmish::{MoveValue, UnitMove},
     window::{Patch, blast_zone, flood},
 };
 use crate::{
@@ -18,20 +20,28 @@ use crate::{
 };
 
 const FLEE: Score = 30;
-/// Setting off a bomb that breaks blocks, and one that only takes up a place.
-const DETONATE: (Score, Score) = (36, 20);
+/// Setting off a bomb that breaks blocks.
+const DETONATE: Score = 36;
+/// Setting off one that only takes up a place.
+const DETONATE_IDLE: Score = 20;
 const FREEZE: f32 = 60.0;
 const WIDER_BLAST: f32 = 30.0;
 /// A bomb that breaks one block.
 const MINE: f32 = 14.0;
-/// Bombing an enemy who stays frozen long enough, and one who nearly does.
-const AMBUSH: (Score, Score) = (70, 22);
+/// Bombing an enemy who stays frozen long enough.
+const AMBUSH: Score = 70;
+/// Bombing one who nearly does.
+const LATE_AMBUSH: Score = 22;
 /// A detonation that gains less than this at once is no attack.
 const NOTICEABLE: Score = 8;
-/// Closing in on an enemy, and doing so when we are about to collect a freeze.
-const STALK: (Score, Score) = (4, 16);
-/// Making for the centre with no time to spare, and the spare ticks at which that begins to count.
-const RUSH: (f32, f32) = (45.0, 150.0);
+/// Closing in on an enemy.
+const APPROACH: Score = 4;
+/// Doing so when we are about to collect a freeze.
+const APPROACH_WITH_FREEZE: Score = 16;
+/// Making for the centre with no time to spare.
+const RUSH: f32 = 45.0;
+/// With more ticks to spare than this, there is no rush.
+const RUSH_TICKS: f32 = 150.0;
 /// The best cell, and each next best, should be held this many ticks before the last one burns.
 const CENTRE_LEADS: [u32; 3] = [130, 70, 40];
 /// So many ways to such a cell are tried, if the first block on one cannot be bombed.
@@ -67,60 +77,76 @@ impl Proposal {
 }
 
 /// A bomb or a detonation that gains at once. The search alone would put it off for as long as it can.
-pub fn strike(foe: UnitId, appraisals: &[Appraisal]) -> Option<Proposal> {
-    let (blows, others): (Vec<_>, Vec<_>) =
-        appraisals.iter().partition(|appraisal| matches!(appraisal.step, Some(Action::Bomb | Action::Detonate(_))));
-    let best = blows.into_iter().max_by_key(|appraisal| appraisal.at_once)?;
-    let gain = best.at_once - others.iter().map(|appraisal| appraisal.at_once).max()?;
-    // A trapped enemy counts as nearly hit already, so the hit itself seems to gain little.
-    let (least, worth) =
-        if best.step == Some(Action::Bomb) { (AMBUSH.1, gain) } else { (NOTICEABLE, gain.max(DETONATE.0)) };
-    (gain >= least).then(|| Proposal::new(Goal::Attack(foe), best.step, worth.min(AMBUSH.0)))
+pub fn strike(enemy: UnitId, values: &[MoveValue]) -> Option<Proposal> {
+    let is_attack = |value: &&MoveValue| matches!(value.step, Some(Action::Bomb | Action::Detonate(_)));
+    let best = values.iter().filter(is_attack).max_by_key(|value| value.at_once)?;
+    let best_otherwise = values.iter().filter(|value| !is_attack(value)).map(|value| value.at_once).max()?;
+    let gain = best.at_once - best_otherwise;
+    let worth = match best.step {
+        Some(Action::Bomb) if gain >= LATE_AMBUSH => gain,
+        // A trapped enemy counts as nearly hit already, so the hit itself seems to gain little.
+        Some(Action::Detonate(_)) if gain >= NOTICEABLE => gain.max(DETONATE),
+        _ => return None,
+    };
+    Some(Proposal::new(Goal::Attack(enemy), best.step, worth.min(AMBUSH)))
 }
 
 /// The goals that `unit` can make progress on. If one comes twice, the first is the better.
 pub fn propose(danger: &Danger, unit: &Unit, shunned: &[Cell]) -> Vec<Proposal> {
-    let scout = Scout { danger, unit, routes: Routes::new(danger, unit) };
-    let (pickups, attacks) = (scout.collect(), scout.attack());
-    itertools::chain!(scout.flee(), scout.detonate(), pickups, attacks, scout.hold(shunned), scout.mine()).collect()
+    let proposer = Proposer { danger, unit, routes: Routes::new(danger, unit) };
+    let pickups = proposer.collect();
+    let attacks = proposer.attack();
+    itertools::chain!(proposer.flee(), proposer.detonate(), pickups, attacks, proposer.hold(shunned), proposer.mine())
+        .collect()
 }
 
-struct Scout<'a> {
+/// The way to place a bomb.
+struct Placement {
+    proposal: Proposal,
+    /// The ticks until the unit is on the spot.
+    ticks: usize,
+}
+
+/// Has one method for each kind of goal.
+struct Proposer<'a> {
     danger: &'a Danger<'a>,
     unit: &'a Unit,
     routes: Routes<'a>,
 }
 
-impl Scout<'_> {
+impl Proposer<'_> {
     fn flee(&self) -> Option<Proposal> {
         let Danger { world, window, open, zones, .. } = *self.danger;
-        window.holds(&zones, self.unit.cell).then_some(())?;
+        if !window.holds(&zones, self.unit.cell) {
+            return None;
+        }
         let shelters = self.routes.within(open.without(zones).without(window.burning(world.tick() + 20)), 8);
-        let ways = shelters.take(4).filter_map(|(cell, _)| Some((cell, self.routes.to(cell)?)));
-        let (_, (step, _)) =
-            ways.min_by_key(|&(cell, (_, ticks))| (ticks, std::cmp::Reverse(world.fire_tick(cell))))?;
+        let ways = shelters.take(4).filter_map(|(cell, _)| {
+            let (step, ticks) = self.routes.to(cell)?;
+            Some((step, ticks, world.fire_tick(cell)))
+        });
+        let (step, ..) = ways.min_by_key(|&(_, ticks, fire_tick)| (ticks, Reverse(fire_tick)))?;
         Some(Proposal::new(Goal::Flee, step, FLEE))
     }
 
     fn detonate(&self) -> impl Iterator<Item = Proposal> {
         let Danger { world, window, .. } = *self.danger;
-        let enemies = self.danger.bodies(self.unit.id.team().other());
+        let enemies = self.danger.occupied_by(self.unit.id.team().other());
         let armed = |bomb: &Entity| bomb.owner == Some(self.unit.id) && world.armed_at(bomb) <= world.tick() + 1;
         self.danger.charges.iter().filter(move |charge| armed(&charge.bomb)).filter_map(move |charge| {
-            let (cell, reach) = (charge.bomb.cell(), charge.bomb.reach());
+            let cell = charge.bomb.cell();
             let near = flood(charge.zone, self.danger.open).take(3).last()?;
             let spoils_a_pickup = world.transient().any(|entity| {
                 entity.kind.is_pickup()
                     && window.holds(&charge.zone, entity.cell())
                     && !self.enemy_is_nearer(entity.cell())
             });
-            let worth = match self.struck(cell, reach).any(|entity| entity.kind.is_block()) {
-                _ if spoils_a_pickup => return None,
-                true => DETONATE.0,
-                // It still keeps an enemy out of its zone.
-                false if !near.and(enemies).is_empty() => return None,
-                false => DETONATE.1,
-            };
+            let breaks_a_block = self.struck(cell, charge.bomb.reach()).any(|entity| entity.kind.is_block());
+            let keeps_an_enemy_out = !near.and(enemies).is_empty();
+            if spoils_a_pickup || (keeps_an_enemy_out && !breaks_a_block) {
+                return None;
+            }
+            let worth = if breaks_a_block { DETONATE } else { DETONATE_IDLE };
             Some(Proposal::new(Goal::Mine(cell), Some(Action::Detonate(cell)), worth))
         })
     }
@@ -144,31 +170,37 @@ impl Scout<'_> {
     }
 
     fn attack(&self) -> Vec<Proposal> {
+        let world = self.danger.world;
+        let is_our_freeze =
+            |entity: &Entity| entity.kind == Kind::FreezePowerup && !self.enemy_is_nearer(entity.cell());
+        let worth = if world.transient().any(is_our_freeze) { APPROACH_WITH_FREEZE } else { APPROACH };
+        let enemies = world.living(self.unit.id.team().other());
+        enemies.filter_map(|enemy| self.ambush(enemy).or_else(|| self.approach(enemy, worth))).collect()
+    }
+
+    /// Bombing `enemy` while it is frozen.
+    fn ambush(&self, enemy: &Unit) -> Option<Proposal> {
         let Danger { world, window, clear, .. } = *self.danger;
-        let is_ours = |entity: &Entity| entity.kind == Kind::FreezePowerup && !self.enemy_is_nearer(entity.cell());
-        let stalk = if world.transient().any(is_ours) { STALK.1 } else { STALK.0 };
-        let ambush = |enemy: &Unit| {
-            let frozen_for = (enemy.stunned + 1).checked_sub(world.tick()).filter(|_| enemy.stunned > 0)?;
-            let spots = blast_zone(window.only(enemy.cell), self.unit.reach(), clear).without(window.only(enemy.cell));
-            let (proposal, ticks) = self.bomb_from(spots, Goal::Attack(enemy.id))?;
-            let is_covered = window.holds(&self.danger.explosions(enemy.id.team(), enemy.stunned + 2), enemy.cell);
-            let arming = world.settings().bomb_armed_ticks + 1;
-            let worth = match (ticks as u32 + if is_covered { 2 * arming } else { arming }).saturating_sub(frozen_for) {
-                0 if !is_covered => AMBUSH.0,
-                0..4 => AMBUSH.1,
-                _ => return None,
-            };
-            Some(Proposal { worth, ..proposal })
+        let frozen_for = (enemy.stunned + 1).checked_sub(world.tick()).filter(|_| enemy.stunned > 0)?;
+        let spots = blast_zone(window.only(enemy.cell), self.unit.reach(), clear).without(window.only(enemy.cell));
+        let Placement { proposal, ticks } = self.bomb_from(spots, Goal::Attack(enemy.id))?;
+        let is_covered = window.holds(&self.danger.explosions(enemy.id.team(), enemy.stunned + 2), enemy.cell);
+        let arming = world.settings().bomb_armed_ticks + 1;
+        let ticks_needed = ticks as u32 + if is_covered { 2 * arming } else { arming };
+        let worth = match ticks_needed.saturating_sub(frozen_for) {
+            0 if !is_covered => AMBUSH,
+            0..4 => LATE_AMBUSH,
+            _ => return None,
         };
-        let approach = |enemy: &Unit| {
-            let ring = flood(window.only(enemy.cell), self.danger.open).take(4).last()?;
-            let (cell, steps) = self.routes.within(ring, 16).next()?;
-            Some(Proposal::new(Goal::Attack(enemy.id), self.routes.to(cell)?.0, discounted(stalk as f32, steps / 2)))
-        };
-        world
-            .living(self.unit.id.team().other())
-            .filter_map(|enemy| ambush(enemy).or_else(|| approach(enemy)))
-            .collect()
+        Some(Proposal { worth, ..proposal })
+    }
+
+    /// Getting within three steps of `enemy`, which is `worth` so much on arrival.
+    fn approach(&self, enemy: &Unit, worth: Score) -> Option<Proposal> {
+        let near = flood(self.danger.window.only(enemy.cell), self.danger.open).take(4).last()?;
+        let (cell, steps) = self.routes.within(near, 16).next()?;
+        let (step, _) = self.routes.to(cell)?;
+        Some(Proposal::new(Goal::Attack(enemy.id), step, discounted(worth as f32, steps / 2)))
     }
 
     fn hold(&self, shunned: &[Cell]) -> Vec<Proposal> {
@@ -194,33 +226,32 @@ impl Scout<'_> {
     /// This grows as the time runs out to stay ahead of the fire on `path`, and to arrive `lead` ticks early.
     fn urgency(&self, path: &[Cell], lead: u32) -> Score {
         let Danger { world, window, .. } = *self.danger;
-        let (mut arrival, mut spare) = (world.tick() as f32, f32::INFINITY);
+        let mut arrival = world.tick() as f32;
+        let mut spare = f32::INFINITY;
         for (&from, &to) in path.iter().tuple_windows() {
             arrival += ticks_to_enter(world, to) as f32;
             spare = spare.min(world.fire_tick(from) as f32 - arrival);
         }
         spare = spare.min(window.last_fire as f32 - lead as f32 - arrival);
-        3 + (RUSH.0 * (1.0 - spare / RUSH.1).clamp(0.0, 1.0).powi(2)) as Score + lead as Score / 40
+        let haste = (1.0 - spare / RUSH_TICKS).clamp(0.0, 1.0);
+        3 + (RUSH * haste.powi(2)) as Score + lead as Score / 40
     }
 
-    /// The next step along `path`, whose first obstacle is `block`. `None` if that cannot be bombed safely.
+    /// The next move along `path`, whose first obstacle is `block`. `None` if that cannot be bombed safely.
     fn advance(&self, goal: Goal, path: &[Cell], block: Option<Cell>, worth: Score) -> Option<Proposal> {
         let Danger { window, clear, zones, .. } = *self.danger;
         let Some(block) = block.filter(|&block| window.holds(&clear.around(), block)) else {
             let furthest = *path.iter().rev().find(|&&cell| self.routes.steps(cell).is_some())?;
             let through_fire = path.get(1).and_then(|&next| step(self.unit.cell, next));
-            let step = self.routes.to(furthest).map_or(through_fire, |way| way.0);
+            let step = self.routes.to(furthest).map_or(through_fire, |(step, _)| step);
             return Some(Proposal::new(goal, step, if window.holds(&zones, furthest) { worth / 2 } else { worth }));
         };
         if self.is_mined(block) {
-            return Some(Proposal::new(
-                goal,
-                None,
-                if window.holds(&zones, self.unit.cell) { 0 } else { worth.min(DETONATE.1) },
-            ));
+            let worth = if window.holds(&zones, self.unit.cell) { 0 } else { worth.min(DETONATE_IDLE) };
+            return Some(Proposal::new(goal, None, worth));
         }
         let spots = blast_zone(window.only(block), self.unit.reach(), clear).and(clear);
-        Some(Proposal { worth, ..self.bomb_from(spots, goal)?.0 })
+        Some(Proposal { worth, ..self.bomb_from(spots, goal)?.proposal })
     }
 
     fn mine(&self) -> impl Iterator<Item = Proposal> {
@@ -238,15 +269,15 @@ impl Scout<'_> {
         let worth = |(spot, steps)| {
             (spot, discounted(MINE * self.struck(spot, self.unit.reach()).map(gain).sum::<f32>(), steps))
         };
-        let best = spots.map(worth).filter(|spot| spot.1 > 0).sorted_by_key(|spot| -spot.1).take(6);
+        let best = spots.map(worth).filter(|&(_, worth)| worth > 0).sorted_by_key(|&(_, worth)| -worth).take(6);
         best.filter_map(|(spot, worth)| {
-            Some(Proposal { worth, ..self.bomb_from(window.only(spot), Goal::Mine(spot))?.0 })
+            Some(Proposal { worth, ..self.bomb_from(window.only(spot), Goal::Mine(spot))?.proposal })
         })
         .take(2)
     }
 
-    /// The way to place a bomb on the nearest of `spots` from which it can get away, and its ticks.
-    fn bomb_from(&self, spots: Patch, goal: Goal) -> Option<(Proposal, usize)> {
+    /// The way to place a bomb on the nearest of `spots` from which it can get away.
+    fn bomb_from(&self, spots: Patch, goal: Goal) -> Option<Placement> {
         let Danger { world, window, clear, open, zones, .. } = *self.danger;
         let others = world.units().iter().filter(|other| other.id != self.unit.id);
         let open = others.fold(open, |open, other| open.without(window.only(other.cell)));
@@ -260,7 +291,7 @@ impl Scout<'_> {
         let is_ready =
             ticks == 0 && world.spare_bombs(self.unit.id.team()) > 0 && world.entity(self.unit.cell).is_none();
         let step = if is_ready { Some(Action::Bomb) } else { step };
-        Some((Proposal { goal, step, worth: 0, needs_bomb: ticks <= 2 }, ticks))
+        Some(Placement { proposal: Proposal { goal, step, worth: 0, needs_bomb: ticks <= 2 }, ticks })
     }
 
     /// The entities that a bomb on `spot` would damage.

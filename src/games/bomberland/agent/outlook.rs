@@ -29,10 +29,12 @@ const CORNERED: Score = 35;
 /// This is divided by the cells that it can be sure of.
 const CRAMPED: Score = 40;
 const FROZEN: Score = 10;
-/// The most that is charged for a refuge that burns early, and how many ticks early earns that.
-const EXPOSED: (Score, Score) = (120, 24);
-/// That charge falls to a quarter when the refuge has this many ticks left.
-const FORESIGHT: Score = 30;
+/// The most that is charged for a refuge that burns early.
+const EXPOSED: Score = 120;
+/// A refuge that burns this many ticks before the last cell earns all of that charge.
+const EXPOSED_TICKS: Score = 24;
+/// The charge falls to a quarter when the refuge has this many ticks left.
+const DISCOUNT_TICKS: Score = 30;
 /// A bomb's arming time, and a little more.
 const HORIZON: usize = 8;
 
@@ -42,8 +44,23 @@ type Timeline = [Patch; HORIZON];
 /// Where a unit could be after each tick, without being hurt.
 struct Flight {
     reach: Timeline,
-    /// The tick in which it is hurt whatever it does, and whether the fire alone does that.
-    caught: Option<(u32, bool)>,
+    caught: Option<Caught>,
+}
+
+/// How a unit is hurt whatever it does.
+#[derive(Clone, Copy)]
+enum Caught {
+    /// By the fire alone, in this tick.
+    ByFire(u32),
+    ByBlast,
+}
+
+/// The end of a unit's first flood.
+struct Escape<'a> {
+    unit: &'a Unit,
+    /// Where it could be at the horizon.
+    room: Patch,
+    caught: Option<Caught>,
 }
 
 /// The worth of each unit that is `wanted`, and 0 for the others.
@@ -55,7 +72,8 @@ pub fn worths(world: &World, window: &Window, clear: &Patch, wanted: &dyn Fn(&Un
     for unit in world.units().iter().filter(|unit| !unit.can_act(next + 2)) {
         frozen = frozen.or(window.only(unit.cell));
     }
-    let (mut flames, mut deadly) = ([Patch::empty(); HORIZON], [[Patch::empty(); HORIZON]; 2]);
+    let mut flames = [Patch::empty(); HORIZON];
+    let mut deadly = [[Patch::empty(); HORIZON]; 2];
     for (ahead, tick) in (next..).take(HORIZON).enumerate() {
         let blasts = danger.blasts(tick);
         flames[ahead] = blasts.or(window.burning(tick));
@@ -65,49 +83,65 @@ pub fn worths(world: &World, window: &Window, clear: &Patch, wanted: &dyn Fn(&Un
     }
 
     // For each team, where its enemies could stand, and what they could hit by bombs in the flames.
-    let (mut barred, mut shot) = ([[frozen; HORIZON]; 2], deadly);
-    let mut flights = SmallVec::<[_; 6]>::new();
+    let mut barred = [[frozen; HORIZON]; 2];
+    let mut threatened = deadly;
+    let mut escapes = SmallVec::<[_; 6]>::new();
     for unit in world.units().iter().filter(|unit| unit.is_alive()) {
-        let (team, enemy) = (unit.id.team(), unit.id.team().other());
-        let flight = flee(&danger, unit, &[danger.bodies(enemy).or(frozen); HORIZON], &deadly[team as usize]);
+        let team = unit.id.team();
+        let enemy = team.other();
+        let flight = flee(&danger, unit, &[danger.occupied_by(enemy).or(frozen); HORIZON], &deadly[team as usize]);
         let mut here = window.only(unit.cell);
         for (ahead, tick) in (next..).take(HORIZON).enumerate() {
-            let guns = here.and(flames[ahead]);
-            if (ahead == 0 || tick <= unit.invulnerable + 1) && unit.can_act(tick) && !guns.is_empty() {
-                shot[enemy as usize][ahead] = shot[enemy as usize][ahead].or(blast_zone(guns, unit.reach(), *clear));
+            let bomb_sites = here.and(flames[ahead]);
+            if (ahead == 0 || tick <= unit.invulnerable + 1) && unit.can_act(tick) && !bomb_sites.is_empty() {
+                threatened[enemy as usize][ahead] =
+                    threatened[enemy as usize][ahead].or(blast_zone(bomb_sites, unit.reach(), *clear));
             }
             here = flight.reach[ahead];
             barred[enemy as usize][ahead] = barred[enemy as usize][ahead].or(here);
         }
-        flights.push((unit, here, flight.caught));
+        escapes.push(Escape { unit, room: here, caught: flight.caught });
     }
 
     let mut worths = SmallVec::from_elem(0, world.units().len());
-    for &(unit, room, caught) in flights.iter().filter(|flight| wanted(flight.0)) {
+    for escape in escapes.iter().filter(|escape| wanted(escape.unit)) {
+        let unit = escape.unit;
         let team = unit.id.team() as usize;
-        let loss = match caught {
-            _ if window.only(unit.cell).is_empty() => 0,
-            Some((tick, true)) => exposure(&danger, tick),
-            _ => {
-                let sure = flee(&danger, unit, &barred[team], &shot[team]);
-                let own = sure.reach[HORIZON - 1];
-                let refuge = sure.caught.filter(|caught| caught.1).map_or(window.last_to_burn(own), |caught| caught.0);
-                let threat = if caught.is_some() || room.without(danger.zones).is_empty() {
-                    TRAPPED
-                } else if sure.caught.is_some_and(|caught| !caught.1) || own.without(danger.zones).is_empty() {
-                    CUT_OFF
-                } else {
-                    confinement(&danger, unit, own, room, barred[team][HORIZON - 1])
-                };
-                threat + exposure(&danger, refuge.max(unit.invulnerable + 1))
-            }
-        };
+        let loss = expected_loss(&danger, escape, &barred[team], &threatened[team]);
         let idle = if unit.can_act(next) { 0 } else { FROZEN };
         worths[unit.id.index()] = HIT * Score::from(unit.hp) + ALIVE + 3 * unit.reach().min(4) - idle - loss;
     }
     worths
 }
 
+/// The charge for the harm that awaits a unit, if enemies could stand on `barred` and hit `threatened`.
+#[inline(always)]
+fn expected_loss(danger: &Danger, escape: &Escape, barred: &Timeline, threatened: &Timeline) -> Score {
+    let Escape { unit, room, caught } = *escape;
+    // Nothing is known of a unit outside the window.
+    if danger.window.only(unit.cell).is_empty() {
+        return 0;
+    }
+    if let Some(Caught::ByFire(tick)) = caught {
+        return exposure(danger, tick);
+    }
+    let sure = flee(danger, unit, barred, threatened);
+    let own = sure.reach[HORIZON - 1];
+    let refuge_burns = match sure.caught {
+        Some(Caught::ByFire(tick)) => tick,
+        _ => danger.window.last_to_burn(own),
+    };
+    let threat = if caught.is_some() || room.without(danger.zones).is_empty() {
+        TRAPPED
+    } else if matches!(sure.caught, Some(Caught::ByBlast)) || own.without(danger.zones).is_empty() {
+        CUT_OFF
+    } else {
+        confinement(danger, unit, own, room, barred[HORIZON - 1])
+    };
+    threat + exposure(danger, refuge_burns.max(unit.invulnerable + 1))
+}
+
+/// Floods from `unit` through space and time, keeping off the cells that are `barred` or `deadly`.
 #[inline(always)]
 fn flee(danger: &Danger, unit: &Unit, barred: &Timeline, deadly: &Timeline) -> Flight {
     let mut here = danger.window.only(unit.cell);
@@ -115,9 +149,11 @@ fn flee(danger: &Danger, unit: &Unit, barred: &Timeline, deadly: &Timeline) -> F
     for (ahead, tick) in (danger.world.tick() + 1..).take(HORIZON).enumerate() {
         if tick > unit.invulnerable && flight.caught.is_none() {
             let unburnt = here.without(danger.window.burning(tick));
-            match unburnt.without(deadly[ahead]) {
-                unhurt if unhurt.is_empty() => flight.caught = Some((tick, unburnt.is_empty())),
-                unhurt => here = unhurt,
+            let unhurt = unburnt.without(deadly[ahead]);
+            if unhurt.is_empty() {
+                flight.caught = Some(if unburnt.is_empty() { Caught::ByFire(tick) } else { Caught::ByBlast });
+            } else {
+                here = unhurt;
             }
         }
         if unit.can_act(tick) {
@@ -131,7 +167,8 @@ fn flee(danger: &Danger, unit: &Unit, barred: &Timeline, deadly: &Timeline) -> F
 /// The charge for being sure of only the cells `own`, out of `room`, when enemies can reach `theirs`.
 #[inline(always)]
 fn confinement(danger: &Danger, unit: &Unit, own: Patch, room: Patch, theirs: Patch) -> Score {
-    let (shelter, front) = (own.without(danger.zones), own.around().and(theirs).without(own));
+    let shelter = own.without(danger.zones);
+    let front = own.around().and(theirs).without(own);
     if front.is_empty() {
         return 0;
     }
@@ -142,7 +179,7 @@ fn confinement(danger: &Danger, unit: &Unit, own: Patch, room: Patch, theirs: Pa
 
 /// The charge for a unit that the fire reaches in `tick`. It is nothing for the last cell of all.
 fn exposure(danger: &Danger, tick: u32) -> Score {
-    let early = (i64::from(danger.window.last_fire) - i64::from(tick)).clamp(-100, EXPOSED.1.into()) as Score;
+    let early = (i64::from(danger.window.last_fire) - i64::from(tick)).clamp(-100, EXPOSED_TICKS.into()) as Score;
     let left = tick.saturating_sub(danger.world.tick()).min(1000) as Score;
-    EXPOSED.0 * early * FORESIGHT.pow(2) / (EXPOSED.1 * (FORESIGHT + left).pow(2))
+    EXPOSED * early * DISCOUNT_TICKS.pow(2) / (EXPOSED_TICKS * (DISCOUNT_TICKS + left).pow(2))
 }

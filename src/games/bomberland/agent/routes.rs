@@ -15,7 +15,7 @@ use crate::{
 /// A route may wait or go round for this many ticks.
 const MAX_DELAY: usize = 8;
 /// Other units are taken to be out of the way after this many ticks.
-const JAM: usize = 3;
+const BLOCKING_TICKS: usize = 3;
 /// The ticks to place a bomb, set it off and come back.
 const BOMBING_TICKS: u32 = 12;
 
@@ -50,7 +50,7 @@ impl<'a> Routes<'a> {
         })
     }
 
-    /// The first step and the ticks of the best way to `goal` on which it cannot be hurt.
+    /// The first move and the ticks of the best way to `goal` on which it cannot be hurt.
     pub fn to(&self, goal: Cell) -> Option<(UnitMove, usize)> {
         let Danger { world, window, open, zones, .. } = self.danger;
         let limit = self.steps(goal)? + MAX_DELAY;
@@ -60,14 +60,16 @@ impl<'a> Routes<'a> {
             ends.filter_map(move |next| {
                 let is_taken = world.unit_at(next).is_some_and(|other| other.id != self.unit.id);
                 let is_in_time = ticks + next.distance(goal) as usize <= limit.saturating_sub(1);
-                let is_safe = is_in_time && !window.holds(&self.deadly[ticks + 1], next) && !(is_taken && ticks < JAM);
+                let is_safe =
+                    is_in_time && !window.holds(&self.deadly[ticks + 1], next) && !(is_taken && ticks < BLOCKING_TICKS);
                 let cost = 4 + u32::from(window.holds(zones, next)) + 8 * u32::from(is_taken);
                 is_safe.then_some(((next, ticks + 1), cost))
             })
         };
         let arrived = |(cell, ticks): (Cell, usize)| cell == goal && !window.holds(&self.deadly[ticks], cell);
         let path = astar((self.unit.cell, 0), successors, |(cell, _)| 4 * cell.distance(goal), arrived)?;
-        Some((path.nodes.get(1).and_then(|next| step(self.unit.cell, next.0)), path.nodes.len() - 1))
+        let first_move = path.nodes.get(1).and_then(|&(next, _)| step(self.unit.cell, next));
+        Some((first_move, path.nodes.len() - 1))
     }
 }
 
@@ -97,7 +99,8 @@ pub fn tunnel(world: &World, unit: &Unit, goal: Cell, shunned: &[Cell]) -> Optio
             None => 0,
         };
         let fire = if world.fire_tick(cell) <= world.tick() + 4 { 30 } else { 0 };
-        Some((cell, ticks_to_enter(world, cell) + crowd + fire + if shunned.contains(&cell) { 200 } else { 0 }))
+        let standoff = if shunned.contains(&cell) { 200 } else { 0 };
+        Some((cell, ticks_to_enter(world, cell) + crowd + fire + standoff))
     };
     let successors = |cell: Cell| {
         let neighbours = Direction::ALL.map(|direction| cell.towards(direction, 1));

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::{
-    danger::Danger,
+    danger::{Danger, Trigger},
     outlook::{HIT, worths},
     window::{Patch, Window, flood},
 };
@@ -21,28 +21,28 @@ use crate::{
 /// The nearest enemy takes part if it is within the first of these steps, and the next within the second.
 const RANGES: [usize; 2] = [8, 4];
 const MAX_TICKS: u16 = 6;
-/// What an action would gain against enemies who stand still counts for one part in this many.
-const HOPE: Score = 7;
+/// What an action would gain against enemies who stand still is divided by this, since they will not.
+const PASSIVE_ENEMY_DISCOUNT: Score = 7;
 
 /// An action, or waiting.
 pub type UnitMove = Option<Action>;
 
 /// Appends all that `unit` can usefully do in the next tick.
-pub fn unit_moves(world: &World, unit: &Unit, unit_moves: &mut Vec<UnitMove>) {
+pub fn unit_moves(world: &World, unit: &Unit, moves: &mut Vec<UnitMove>) {
     let next = world.tick() + 1;
-    unit_moves.push(None);
+    moves.push(None);
     if !unit.can_act(next) {
         return;
     }
     let can_enter = |cell| world.is_walkable(cell) && world.unit_at(cell).is_none_or(|other| other.can_act(next));
     let steps = Direction::ALL.into_iter().filter(|&direction| can_enter(unit.cell.towards(direction, 1)));
-    unit_moves.extend(steps.map(|direction| Some(Action::Move(direction))));
+    moves.extend(steps.map(|direction| Some(Action::Move(direction))));
     let has_room = world.entity(unit.cell).is_none_or(|entity| entity.kind != Kind::Bomb);
     if has_room && unit.bombs > 0 && world.spare_bombs(unit.id.team()) > 0 {
-        unit_moves.push(Some(Action::Bomb));
+        moves.push(Some(Action::Bomb));
     }
     let armed = world.bombs().filter(|bomb| bomb.owner == Some(unit.id) && world.armed_at(bomb) <= next);
-    unit_moves.extend(armed.take(3).map(|bomb| Some(Action::Detonate(bomb.cell()))));
+    moves.extend(armed.take(3).map(|bomb| Some(Action::Detonate(bomb.cell()))));
 }
 
 /// A world that search has reached.
@@ -53,12 +53,12 @@ pub struct Scene {
 }
 
 /// In search, blocks drop nothing.
-struct Guess<'a> {
+struct NoDrops<'a> {
     window: &'a Window,
     clear: &'a mut Patch,
 }
 
-impl Fate for Guess<'_> {
+impl Fate for NoDrops<'_> {
     fn draw(&mut self) -> f64 {
         1.0 - f64::EPSILON
     }
@@ -79,7 +79,7 @@ impl Scene {
     fn follow(&mut self, before: &Self, window: &Window, orders: &[Order]) {
         self.world.clone_from(&before.world);
         self.clear = before.clear;
-        self.world.step(orders, &mut Guess { window, clear: &mut self.clear });
+        self.world.step(orders, &mut NoDrops { window, clear: &mut self.clear });
     }
 
     /// Every unit's worth and hit points after `orders`, if the other units wait.
@@ -93,8 +93,8 @@ impl Scene {
     }
 }
 
-/// What a step is worth against the enemies' best replies.
-pub struct Appraisal {
+/// What a move is worth against the enemies' best replies.
+pub struct MoveValue {
     pub step: UnitMove,
     /// After one tick.
     pub at_once: Score,
@@ -102,14 +102,27 @@ pub struct Appraisal {
     pub in_the_end: Score,
 }
 
+/// The scene before one tick of the current line.
+#[derive(Clone)]
+struct Frame {
+    scene: Scene,
+    /// What the bystanders do in that tick, once it has been worked out.
+    bystander_orders: Option<SmallVec<[Order; 2]>>,
+}
+
+/// One fighter's move in the current line.
+struct Ply {
+    step: UnitMove,
+    /// The hash of the line up to here.
+    key: u64,
+}
+
 pub struct Skirmish<'a> {
     window: &'a Window,
     /// Our unit, then the enemies.
     fighters: SmallVec<[UnitId; 3]>,
-    /// The scene before each tick of the current line, with the bystanders' orders once they are known.
-    scenes: Vec<(Scene, Option<SmallVec<[Order; 2]>>)>,
-    /// Each step of the current line, with the hash of the line up to it.
-    line: Vec<(UnitMove, u64)>,
+    frames: Vec<Frame>,
+    line: Vec<Ply>,
     salt: u64,
 }
 
@@ -123,69 +136,94 @@ impl<'a> Skirmish<'a> {
         let enemies = world.living(unit.id.team().other());
         let nearest =
             enemies.filter_map(|enemy| Some((steps(enemy)?, enemy.cell.distance(unit.cell), enemy.id))).sorted();
-        let near = nearest.zip(RANGES).filter(|(enemy, range)| enemy.0 <= *range).map(|(enemy, _)| enemy.2);
-        let scenes = vec![(Scene::new(world, window), None); usize::from(MAX_TICKS) + 1];
-        Self { window, fighters: [unit.id].into_iter().chain(near).collect(), scenes, line: Vec::new(), salt }
+        let near = nearest.zip(RANGES).filter_map(|((steps, _, id), range)| (steps <= range).then_some(id));
+        let fighters = [unit.id].into_iter().chain(near).collect();
+        let frame = Frame { scene: Scene::new(world, window), bystander_orders: None };
+        Self { window, fighters, frames: vec![frame; usize::from(MAX_TICKS) + 1], line: Vec::new(), salt }
     }
 
     /// The nearest enemy, if any takes part.
-    pub fn foe(&self) -> Option<UnitId> {
+    pub fn nearest_enemy(&self) -> Option<UnitId> {
         self.fighters.get(1).copied()
     }
 
-    fn is_joined(&self) -> bool {
-        self.foe().is_some()
+    fn has_enemy(&self) -> bool {
+        self.nearest_enemy().is_some()
     }
 
-    /// What each of the unit's `unit_moves` is worth to its team, by a search of about `nodes` positions.
-    pub fn appraise(&mut self, unit_moves: &[UnitMove], searcher: &mut AlphaBeta, nodes: u64) -> Vec<Appraisal> {
-        let (mut scores, mut spent) = (Vec::<Vec<Score>>::new(), 0);
-        for ticks in 1..=if self.is_joined() { MAX_TICKS } else { 2 } {
+    /// What each of the unit's `moves` is worth to its team, by a search of about `nodes` positions.
+    pub fn values(&mut self, moves: &[UnitMove], searcher: &mut AlphaBeta, nodes: u64) -> Vec<MoveValue> {
+        // Iterative deepening, a tick at a time. Only depths that were finished count.
+        let max_ticks = if self.has_enemy() { MAX_TICKS } else { 2 };
+        let mut scores_by_depth: Vec<Vec<Score>> = Vec::new();
+        let mut spent = 0;
+        for ticks in 1..=max_ticks {
             let search = |&step: &UnitMove| {
                 let budget = if ticks == 1 { Budget::UNLIMITED } else { Budget::Nodes(nodes.saturating_sub(spent)) };
                 self.play(step);
                 let solution = searcher.search(self, ticks * self.plies_a_round() - 1, budget);
                 self.undo(step);
-                spent += solution?.nodes;
-                Some(if self.is_joined() { -solution?.score } else { solution?.score })
+                let solution = solution?;
+                spent += solution.nodes;
+                Some(if self.has_enemy() { -solution.score } else { solution.score })
             };
-            let Some(deeper) = unit_moves.iter().map(search).collect() else { break };
-            scores.push(deeper);
+            let Some(scores) = moves.iter().map(search).collect() else { break };
+            scores_by_depth.push(scores);
             // One more tick would not finish.
             if 4 * spent > nodes {
                 break;
             }
         }
-        let appraisal = |(&step, &at_once, &in_the_end)| Appraisal {
-            step,
-            at_once,
-            in_the_end: in_the_end + self.side_effects(step),
-        };
-        itertools::izip!(unit_moves, &scores[0], &scores[scores.len() - 1]).map(appraisal).collect()
+        let shallowest = &scores_by_depth[0];
+        let deepest = &scores_by_depth[scores_by_depth.len() - 1];
+        let value = |(&step, &at_once, &deep)| MoveValue { step, at_once, in_the_end: deep + self.side_effects(step) };
+        itertools::izip!(moves, shallowest, deepest).map(value).collect()
     }
 
     /// What `step` does at once to the bystanders, whom the search does not count.
     fn side_effects(&self, step: UnitMove) -> Score {
         let unit = self.fighters[0];
-        let effect =
-            |(worth, other): (Score, Unit)| match (other.id.team() == unit.team(), self.fighters.contains(&other.id)) {
+        let effect = |(worth, other): (Score, Unit)| {
+            let is_ours = other.id.team() == unit.team();
+            let fights = self.fighters.contains(&other.id);
+            let discounted = worth / PASSIVE_ENEMY_DISCOUNT;
+            match (is_ours, fights) {
                 (true, false) => worth,
-                (true, true) => worth / HOPE,
-                (false, false) => -HIT * Score::from(other.hp.max(0)) - worth / HOPE,
-                (false, true) => -worth / HOPE,
-            };
+                (true, true) => discounted,
+                (false, false) => -HIT * Score::from(other.hp.max(0)) - discounted,
+                (false, true) => -discounted,
+            }
+        };
         let order = step.map(|action| Order { unit, action });
-        self.scenes[0].0.after(self.window, order.as_slice()).into_iter().map(effect).sum()
+        self.frames[0].scene.after(self.window, order.as_slice()).into_iter().map(effect).sum()
     }
 
     fn scene(&self) -> &Scene {
-        &self.scenes[self.line.len() / self.fighters.len()].0
+        &self.frames[self.line.len() / self.fighters.len()].scene
+    }
+
+    /// Runs the tick for which every fighter has just chosen.
+    #[inline]
+    fn run_tick(&mut self) {
+        let count = self.fighters.len();
+        let [before, after, ..] = &mut self.frames[self.line.len() / count - 1..] else {
+            unreachable!("a frame for each tick that is searched")
+        };
+        let chosen = self.fighters.iter().zip(&self.line[self.line.len() - count..]);
+        // The enemies' orders are taken to arrive first.
+        let chosen = chosen.rev().filter_map(|(&unit, ply)| Some(Order { unit, action: ply.step? }));
+        let bystanders =
+            before.bystander_orders.get_or_insert_with(|| bystander_orders(&before.scene, self.window, &self.fighters));
+        let orders: SmallVec<[Order; 6]> = chosen.chain(bystanders.iter().copied()).collect();
+        after.scene.follow(&before.scene, self.window, &orders);
+        after.bystander_orders = None;
     }
 }
 
 /// The orders by which bystanders would hit a fighter.
-fn reflexes(scene: &Scene, window: &Window, fighters: &[UnitId]) -> SmallVec<[Order; 2]> {
-    let (mut orders, next) = (SmallVec::<[Order; 2]>::new(), scene.world.tick() + 1);
+fn bystander_orders(scene: &Scene, window: &Window, fighters: &[UnitId]) -> SmallVec<[Order; 2]> {
+    let next = scene.world.tick() + 1;
+    let mut orders = SmallVec::<[Order; 2]>::new();
     if scene.world.bombs().all(|bomb| bomb.owner.is_some_and(|owner| fighters.contains(&owner))) {
         return orders;
     }
@@ -193,7 +231,7 @@ fn reflexes(scene: &Scene, window: &Window, fighters: &[UnitId]) -> SmallVec<[Or
     let victims =
         fighters.iter().map(|&id| scene.world.unit(id)).filter(|unit| unit.is_alive() && unit.invulnerable < next);
     for (victim, charge) in victims.cartesian_product(&danger.charges) {
-        if let (tick, Some(order)) = charge.earliest[victim.id.team() as usize]
+        if let Trigger { tick, order: Some(order) } = charge.earliest[victim.id.team() as usize]
             && tick <= next
             && window.holds(&charge.zone, victim.cell)
             && !fighters.contains(&order.unit)
@@ -233,20 +271,9 @@ impl Game for Skirmish<'_> {
             Some(Action::Bomb) => 5,
             Some(Action::Detonate(cell)) => 6 + (cell.y << 6 | cell.x) as u64,
         };
-        self.line.push((step, mix(self.key() ^ code)));
+        self.line.push(Ply { step, key: mix(self.key() ^ code) });
         if self.side() {
-            let count = self.fighters.len();
-            let [(before, bystanders), (after, next_bystanders), ..] = &mut self.scenes[self.line.len() / count - 1..]
-            else {
-                unreachable!("a scene for each tick that is searched")
-            };
-            let chosen = self.fighters.iter().zip(&self.line[self.line.len() - count..]);
-            // The enemies' orders are taken to arrive first.
-            let chosen = chosen.rev().filter_map(|(&unit, ply)| Some(Order { unit, action: ply.0? }));
-            let bystanders = bystanders.get_or_insert_with(|| reflexes(before, self.window, &self.fighters));
-            let orders: SmallVec<[Order; 6]> = chosen.chain(bystanders.iter().copied()).collect();
-            after.follow(before, self.window, &orders);
-            *next_bystanders = None;
+            self.run_tick();
         }
     }
 
@@ -258,11 +285,13 @@ impl Game for Skirmish<'_> {
     fn evaluate(&mut self) -> Estimate {
         let Scene { world, clear } = self.scene();
         let worths = worths(world, self.window, clear, &|unit| self.fighters.contains(&unit.id));
-        Estimate { score: 2 * worths[self.fighters[0].index()] - worths.iter().sum::<Score>(), settled: false }
+        let ours = worths[self.fighters[0].index()];
+        let theirs = worths.iter().sum::<Score>() - ours;
+        Estimate { score: ours - theirs, settled: false }
     }
 
     /// Lines that transpose are not recognised. The table serves to order moves.
     fn key(&self) -> u64 {
-        self.line.last().map_or(self.salt, |ply| ply.1)
+        self.line.last().map_or(self.salt, |ply| ply.key)
     }
 }

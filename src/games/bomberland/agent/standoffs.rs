@@ -7,42 +7,57 @@ use crate::{
     grid::Cell,
 };
 
-/// A cell is given up after this many moves into it have failed, and for this many ticks.
-const PATIENCE: (u32, u32) = (3, 16);
+/// A cell is given up after this many moves into it have failed.
+const MAX_FAILURES: u32 = 3;
+/// Failures are forgotten this many ticks after the last.
+const MEMORY_TICKS: u32 = 16;
+
+/// A unit, and the cell that it was sent to.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Aim {
+    unit: UnitId,
+    cell: Cell,
+}
+
+#[derive(Default)]
+struct Failures {
+    count: u32,
+    last_tick: u32,
+}
 
 /// The cells that our units keep failing to enter.
 #[derive(Default)]
 pub struct Standoffs {
     /// Where each was last sent.
-    aims: Vec<(UnitId, Cell)>,
-    /// The failures, and the tick of the last.
-    failures: FxHashMap<(UnitId, Cell), (u32, u32)>,
+    aims: Vec<Aim>,
+    failures: FxHashMap<Aim, Failures>,
 }
 
 impl Standoffs {
     pub fn note_orders(&mut self, world: &World, orders: &[Order]) {
         let aim = |order: &Order| match order.action {
-            Action::Move(direction) => Some((order.unit, world.unit(order.unit).cell.towards(direction, 1))),
+            Action::Move(direction) => {
+                Some(Aim { unit: order.unit, cell: world.unit(order.unit).cell.towards(direction, 1) })
+            }
             Action::Bomb | Action::Detonate(_) => None,
         };
         self.aims = orders.iter().filter_map(aim).collect();
     }
 
     pub fn note_outcome(&mut self, world: &World) {
-        self.failures.retain(|_, failures| world.tick() < failures.1 + PATIENCE.1);
-        for (unit, cell) in
-            self.aims.drain(..).filter(|aim| world.units().iter().all(|unit| (unit.id, unit.cell) != *aim))
-        {
-            let failures = self.failures.entry((unit, cell)).or_default();
-            *failures = (failures.0 + 1, world.tick());
+        self.failures.retain(|_, failures| world.tick() < failures.last_tick + MEMORY_TICKS);
+        for aim in self.aims.drain(..) {
+            let has_arrived = world.units().iter().any(|unit| unit.id == aim.unit && unit.cell == aim.cell);
+            if !has_arrived {
+                let failures = self.failures.entry(aim).or_default();
+                failures.count += 1;
+                failures.last_tick = world.tick();
+            }
         }
     }
 
     pub fn given_up(&self, unit: UnitId) -> Vec<Cell> {
-        self.failures
-            .iter()
-            .filter(|(aim, failures)| aim.0 == unit && failures.0 >= PATIENCE.0)
-            .map(|(aim, _)| aim.1)
-            .collect()
+        let failed = self.failures.iter().filter(|(aim, failures)| aim.unit == unit && failures.count >= MAX_FAILURES);
+        failed.map(|(aim, _)| aim.cell).collect()
     }
 }

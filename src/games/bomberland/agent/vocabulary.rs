@@ -42,13 +42,14 @@ const TEAMWORK_NOISE: Score = 5;
 pub fn signatures() -> Vec<Signature> {
     let signature =
         |pattern: &'static str| Signature::new(&pattern[..pattern.find('(').unwrap_or(0)], pattern.split(',').count());
-    VOCABULARY.iter().map(|entry| signature(entry.0)).collect()
+    VOCABULARY.iter().map(|&(pattern, _)| signature(pattern)).collect()
 }
 
 /// All that has been worked out about one unit that can act.
 pub struct Brief {
     pub unit: Unit,
     window: Window,
+    /// Each possible move, waiting first, with how much worse it is than the best.
     risks: Vec<(UnitMove, Score)>,
     pub proposals: Vec<Proposal>,
     engaged: bool,
@@ -63,20 +64,23 @@ impl Brief {
         unit_moves(world, &unit, &mut possible);
         let salt = mix(mix(seed) ^ u64::from(world.tick()) << 8 ^ unit.id.index() as u64);
         let mut skirmish = Skirmish::new(&danger, &unit, salt);
-        let appraisals = skirmish.appraise(&possible, searcher, nodes);
-        let best = appraisals.iter().map(|appraisal| appraisal.in_the_end).max().unwrap_or(0);
-        let risks = appraisals.iter().map(|appraisal| (appraisal.step, best - appraisal.in_the_end)).collect();
-        let strike = skirmish.foe().and_then(|foe| strike(foe, &appraisals));
-        danger.open = shunned.iter().fold(danger.open, |open, &cell| open.without(window.only(cell)));
+        let values = skirmish.values(&possible, searcher, nodes);
+        let best = values.iter().map(|value| value.in_the_end).max().unwrap_or(0);
+        let risks = values.iter().map(|value| (value.step, best - value.in_the_end)).collect();
+        let enemy = skirmish.nearest_enemy();
+        let strike = enemy.and_then(|enemy| strike(enemy, &values));
+
+        for &cell in shunned {
+            danger.open = danger.open.without(window.only(cell));
+        }
         let goals = strike
             .into_iter()
             .chain(propose(&danger, &unit, shunned))
             .filter(|proposal| possible.contains(&proposal.step));
         let improvised = possible.iter().map(|&step| Proposal::new(Goal::Improvise, step, 0));
-        let (proposals, engaged) =
-            (goals.unique_by(|proposal| proposal.goal).chain(improvised).collect(), skirmish.foe().is_some());
+        let proposals = goals.unique_by(|proposal| proposal.goal).chain(improvised).collect();
         drop(danger);
-        Self { unit, window, risks, proposals, engaged }
+        Self { unit, window, risks, proposals, engaged: enemy.is_some() }
     }
 
     /// The arguments of `option`, and of the `does` that takes it.
@@ -101,22 +105,23 @@ impl Brief {
         }
     }
 
-    /// How the two units' unit_moves help or hinder each other, by one tick of the model.
+    /// How the two units' moves help or hinder each other, by one tick of the model.
     fn teamwork(&self, other: &Self, world: &World, facts: &mut Vec<Term>) {
         let scene = Scene::new(world, &self.window);
-        let score = |unit_moves: [UnitMove; 2]| {
-            let orders = in_sending_order(world, [self.unit.id, other.unit.id].into_iter().zip(unit_moves));
+        let score = |moves: [UnitMove; 2]| {
+            let orders = in_sending_order(world, [self.unit.id, other.unit.id].into_iter().zip(moves));
             let share =
                 |(worth, unit): (Score, Unit)| if unit.id.team() == self.unit.id.team() { worth } else { -worth / 2 };
             scene.after(&self.window, &orders).into_iter().map(share).sum::<Score>()
         };
-        let ours = self.risks.iter().map(|risk| (risk.0, score([risk.0, None]))).collect_vec();
-        let theirs = other.risks.iter().map(|risk| (risk.0, score([None, risk.0]))).collect_vec();
+        let ours = self.risks.iter().map(|&(step, _)| (step, score([step, None]))).collect_vec();
+        let theirs = other.risks.iter().map(|&(step, _)| (step, score([None, step]))).collect_vec();
         let are_near = self.unit.cell.distance(other.unit.cell) <= TEAMWORK_RANGE;
         // Waiting comes first in each list.
-        for (&(own, alone), &(their, apart)) in ours[1..].iter().cartesian_product(&theirs[1..]) {
+        let (_, both_wait) = ours[0];
+        for (&(own, own_alone), &(their, their_alone)) in ours[1..].iter().cartesian_product(&theirs[1..]) {
             if are_near || [own, their].iter().any(|step| matches!(step, Some(Action::Detonate(_)))) {
-                let gain = score([own, their]) - alone - apart + ours[0].1;
+                let gain = score([own, their]) - own_alone - their_alone + both_wait;
                 let arguments = [self.unit.id.into(), term(own), other.unit.id.into(), term(their), gain.into()];
                 facts.extend((gain.abs() >= TEAMWORK_NOISE).then(|| Term::atom("together", arguments)));
             }
@@ -128,16 +133,23 @@ impl Brief {
 pub fn facts(world: &World, team: Team, briefs: &[Brief], wanted: &[Signature]) -> Vec<Term> {
     let wants = |name: &str| wanted.iter().any(|signature| signature.name == name);
     let mut facts = vec![Term::atom("spare_bombs", [(world.spare_bombs(team) as usize).into()])];
-    briefs.iter().for_each(|brief| brief.facts(&mut facts));
+    for brief in briefs {
+        brief.facts(&mut facts);
+    }
     if wants("together") {
-        briefs.iter().array_combinations().for_each(|[one, other]| one.teamwork(other, world, &mut facts));
+        for [one, other] in briefs.iter().array_combinations() {
+            one.teamwork(other, world, &mut facts);
+        }
     }
     for unit in world.units().iter().filter(|unit| unit.is_alive()) {
-        let (id, next) = (|| Term::from(unit.id), world.tick() + 1);
+        let id = || Term::from(unit.id);
+        let next = world.tick() + 1;
         let is_in_flames =
             world.entity(unit.cell).is_some_and(|entity| entity.kind == Kind::Flame && entity.expires > next);
         let flags = [("enemy", unit.id.team() != team), ("frozen", !unit.can_act(next)), ("in_flames", is_in_flames)];
-        facts.extend(flags.into_iter().filter(|flag| flag.1).map(|flag| Term::atom(flag.0, [id()])));
+        for (name, holds) in flags {
+            facts.extend(holds.then(|| Term::atom(name, [id()])));
+        }
         facts.push(Term::atom("at", [id(), unit.cell.x.into(), unit.cell.y.into()]));
         facts.push(Term::atom("hp", [id(), i32::from(unit.hp).into()]));
         let fire_in = world.fire_tick(unit.cell).saturating_sub(world.tick()).min(100) as usize;
@@ -152,8 +164,8 @@ fn destination(unit: &Unit, step: UnitMove) -> Cell {
 }
 
 /// A unit can follow another only if the leader's order arrives first.
-pub fn in_sending_order(world: &World, unit_moves: impl Iterator<Item = (UnitId, UnitMove)>) -> Vec<Order> {
-    let orders = unit_moves.filter_map(|(unit, step)| Some(Order { unit, action: step? })).collect_vec();
+pub fn in_sending_order(world: &World, moves: impl Iterator<Item = (UnitId, UnitMove)>) -> Vec<Order> {
+    let orders = moves.filter_map(|(unit, step)| Some(Order { unit, action: step? })).collect_vec();
     let leader = |order: &Order| {
         let aim = destination(world.unit(order.unit), Some(order.action));
         orders.iter().copied().find(|other| other.unit != order.unit && world.unit(other.unit).cell == aim)

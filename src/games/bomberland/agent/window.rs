@@ -48,15 +48,32 @@ impl Window {
         };
         let cells = itertools::iproduct!(0..SIDE, 0..SIDE).map(|(x, y)| Cell::new(origin.x + x, origin.y + y));
         for cell in cells.filter(|&cell| world.contains(cell)) {
-            let rank = (world.fire_tick(cell) - window.first_fire) / window.fire_interval;
-            let only = window.only(cell);
-            let wait = world.fire_tick(cell).saturating_sub(window.now) as usize;
-            let clear = world.entity(cell).is_none_or(|entity| !entity.kind.is_block()).then_some(&mut window.clear);
-            let ranks = window.ranks.iter_mut().enumerate().filter(|(bit, _)| rank >> bit & 1 == 1).map(|bit| bit.1);
-            ranks.chain(clear).chain(window.burning.get_mut(wait)).for_each(|patch| *patch = patch.or(only));
+            window.add(world, cell);
         }
-        (1..FIRE_AHEAD).for_each(|wait| window.burning[wait] = window.burning[wait].or(window.burning[wait - 1]));
+        // A cell that has caught fire burns for good.
+        for wait in 1..FIRE_AHEAD {
+            window.burning[wait] = window.burning[wait].or(window.burning[wait - 1]);
+        }
         window
+    }
+
+    /// Enters `cell` in each patch that it belongs to, but in `burning` only for the tick when it catches fire.
+    #[inline]
+    fn add(&mut self, world: &World, cell: Cell) {
+        let only = self.only(cell);
+        if world.entity(cell).is_none_or(|entity| !entity.kind.is_block()) {
+            self.clear = self.clear.or(only);
+        }
+        let fire_tick = world.fire_tick(cell);
+        let rank = (fire_tick - self.first_fire) / self.fire_interval;
+        for (bit, patch) in self.ranks.iter_mut().enumerate() {
+            if rank >> bit & 1 == 1 {
+                *patch = patch.or(only);
+            }
+        }
+        if let Some(patch) = self.burning.get_mut(fire_tick.saturating_sub(self.now) as usize) {
+            *patch = patch.or(only);
+        }
     }
 
     fn local(&self, cell: Cell) -> Option<Cell> {
@@ -93,7 +110,8 @@ impl Window {
         for bit in (0..RANK_BITS).rev() {
             let later = cells.and(self.ranks[bit]);
             if !later.is_empty() {
-                (cells, rank) = (later, rank | 1 << bit);
+                cells = later;
+                rank |= 1 << bit;
             }
         }
         self.first_fire + rank * self.fire_interval
@@ -103,7 +121,8 @@ impl Window {
 /// The cells that bombs on `sources` hit, if their blasts go `reach` cells each way over `clear`.
 #[inline(always)]
 pub fn blast_zone(sources: Patch, reach: i32, clear: Patch) -> Patch {
-    let (mut rays, mut zone) = ([sources; 4], sources);
+    let mut rays = [sources; 4];
+    let mut zone = sources;
     for _ in 0..reach.min(SIDE) {
         for (direction, ray) in rays.iter_mut().enumerate() {
             *ray = ray.shifted()[direction].and(clear);

@@ -19,15 +19,28 @@ pub struct Chambers {
     started: u32,
 }
 
-/// The part of a chamber that lies below one cell of the search tree. Each pair is for that cell's
-/// colour and then for the other.
+/// A number for each colour of the chessboard, as seen from one cell.
+#[derive(Clone, Copy)]
+struct ByColour {
+    same: i16,
+    other: i16,
+}
+
+impl ByColour {
+    /// The same, as seen from a neighbour of that cell.
+    fn swapped(self) -> Self {
+        Self { same: self.other, other: self.same }
+    }
+}
+
+/// The part of a chamber that lies below one cell of the search tree.
 #[derive(Clone, Copy)]
 struct Part {
-    /// The earliest visit that it has an edge to.
+    /// The low point: the earliest visit that it has an edge to.
     low: u32,
-    cells: (i16, i16),
+    cells: ByColour,
     /// The longest walk onward from an articulation point in it.
-    onward: (i16, i16),
+    onward: ByColour,
 }
 
 impl Chambers {
@@ -49,7 +62,8 @@ impl Chambers {
                 row &= row - 1;
             }
         }
-        self.visit((head.y as usize + 1) * STRIDE + head.x as usize).onward.0.into()
+        let head_slot = (head.y as usize + 1) * STRIDE + head.x as usize;
+        self.visit(head_slot).onward.same.into()
     }
 
     /// The cells that the last [`bound`](Self::bound) visited.
@@ -61,22 +75,27 @@ impl Chambers {
         self.clock += 1;
         let now = self.clock;
         self.visited[slot % SLOTS] = now;
-        let mut part = Part { low: now, cells: (1, 0), onward: (0, 0) };
+        let mut part = Part { low: now, cells: ByColour { same: 1, other: 0 }, onward: ByColour { same: 0, other: 0 } };
         for next in [slot - STRIDE, slot + 1, slot + STRIDE, slot - 1] {
             let seen = self.visited[next % SLOTS];
             if seen != self.started {
                 part.low = part.low.min(if seen > self.started { seen } else { now });
                 continue;
             }
-            let Part { low, cells: (other, same), onward: (from_other, from_same) } = self.visit(next);
-            if low >= now {
+            let below = self.visit(next);
+            let cells = below.cells.swapped();
+            let onward = below.onward.swapped();
+            if below.low >= now {
                 // A whole chamber hangs from this cell. A walk in it starts on the other colour.
-                let (to_same, to_other) = (2 * same.min(other), 2 * same.min(other - 1) + 1);
-                part.onward.0 = part.onward.0.max(to_same + from_same).max(to_other + from_other);
+                let steps_to_same = 2 * cells.same.min(cells.other);
+                let steps_to_other = 2 * cells.same.min(cells.other - 1) + 1;
+                part.onward.same = part.onward.same.max(steps_to_same + onward.same).max(steps_to_other + onward.other);
             } else {
-                part.low = part.low.min(low);
-                part.cells = (part.cells.0 + same, part.cells.1 + other);
-                part.onward = (part.onward.0.max(from_same), part.onward.1.max(from_other));
+                part.low = part.low.min(below.low);
+                part.cells.same += cells.same;
+                part.cells.other += cells.other;
+                part.onward.same = part.onward.same.max(onward.same);
+                part.onward.other = part.onward.other.max(onward.other);
             }
         }
         part

@@ -1,7 +1,8 @@
-//! The endgame: the longest walk in a room that no enemy can enter.
+//! The longest walk in a room that no enemy can enter.
 //!
-//! A greedy walk is improved by local search until it meets the chambers' bound or the budget
-//! ends. The walk is kept from turn to turn, so it only ever gets longer.
+//! A greedy walk is improved by local search until it meets the chambers' bound or the budget ends.
+
+use std::cmp::Reverse;
 
 use fastrand::Rng;
 
@@ -35,11 +36,7 @@ impl Walk {
     pub fn improve(&mut self, rng: &mut Rng, chambers: &mut Chambers, meter: &mut Meter) -> Option<()> {
         let mut trial = self.clone();
         if rng.u8(..3) == 0 {
-            let beside_a_gap = (0..8)
-                .map(|_| rng.usize(..self.cells.len()))
-                .find(|&i| exits(&self.free, self.cells[i]).next().is_some());
-            let keep = beside_a_gap.map_or(1, |i| (i + 1).saturating_sub(rng.usize(..4)).max(1));
-            trial.cells.drain(keep..).for_each(|cell| trial.free.insert(cell));
+            trial.cut_back(rng);
             trial.grow(rng, Some((chambers, meter)));
         }
         for _ in 0..rng.usize(..12) {
@@ -53,25 +50,36 @@ impl Walk {
         meter.spend(10 + self.cells.len() as u64 / 4)
     }
 
+    /// Drops the walk's end, from a little before some cell where it passes a free one by.
+    fn cut_back(&mut self, rng: &mut Rng) {
+        let is_beside_a_gap = |&place: &usize| exits(&self.free, self.cells[place]).next().is_some();
+        let gap = (0..8).map(|_| rng.usize(..self.cells.len())).find(is_beside_a_gap);
+        let kept = gap.map_or(1, |place| (place + 1).saturating_sub(rng.usize(..4)).max(1));
+        for cell in self.cells.drain(kept..) {
+            self.free.insert(cell);
+        }
+    }
+
     fn end(&self) -> Cell {
         self.cells[self.cells.len() - 1]
     }
 
-    /// Walks on to the neighbour with the fewest exits (Warnsdorff's rule). With `care`, where a
+    /// Walks on to the neighbour with the fewest exits (Warnsdorff's rule). With `lookahead`, where a
     /// step may split the room, the one that keeps the highest bound comes first.
-    fn grow(&mut self, rng: &mut Rng, mut care: Option<(&mut Chambers, &mut Meter)>) {
+    fn grow(&mut self, rng: &mut Rng, mut lookahead: Option<(&mut Chambers, &mut Meter)>) {
         loop {
-            let (free, options) = (&self.free, exits(&self.free, self.end()));
-            let risky = care.is_some()
+            let free = &self.free;
+            let options = exits(free, self.end());
+            let may_split = lookahead.is_some()
                 && options.clone().count() > 1
                 && options.clone().chain([self.end()]).any(|cell| may_cut(free, cell));
             let mut rank = |&cell: &Cell| {
-                let bound = care.as_mut().filter(|_| risky).and_then(|(chambers, meter)| {
+                let bound = lookahead.as_mut().filter(|_| may_split).and_then(|(chambers, meter)| {
                     meter.spend(chambers.work() / 16)?;
                     Some(chambers.bound(free, cell))
                 });
                 let exits = exits(free, cell).count();
-                (bound, exits > 0, std::cmp::Reverse(exits), rng.u8(..))
+                (bound, exits > 0, Reverse(exits), rng.u8(..))
             };
             let Some(next) = options.max_by_key(&mut rank) else { return };
             self.free.remove(next);
@@ -89,9 +97,10 @@ impl Walk {
                 .into_iter()
                 .find(|pair| pair.iter().all(|&cell| self.free.contains(cell)));
             match detour {
-                Some(pair) => {
-                    pair.iter().for_each(|&cell| self.free.remove(cell));
-                    ahead.extend([to, pair[0], pair[1]]);
+                Some([beside_to, beside_from]) => {
+                    self.free.remove(beside_to);
+                    self.free.remove(beside_from);
+                    ahead.extend([to, beside_to, beside_from]);
                 }
                 None => self.cells.push(to),
             }
@@ -102,9 +111,9 @@ impl Walk {
     /// same cells, but ends elsewhere.
     fn backbite(&mut self, rng: &mut Rng) {
         let first = rng.usize(..4);
-        let joint = (0..4).map(|turn| Move::ALL[(first + turn) % 4].from(self.end())).find_map(|neighbour| {
-            self.cells[..self.cells.len().saturating_sub(2)].iter().rposition(|&cell| cell == neighbour)
-        });
+        let earlier = &self.cells[..self.cells.len().saturating_sub(2)];
+        let mut neighbours = (0..4).map(|turn| Move::ALL[(first + turn) % 4].from(self.end()));
+        let joint = neighbours.find_map(|neighbour| earlier.iter().rposition(|&cell| cell == neighbour));
         if let Some(joint) = joint {
             self.cells[joint + 1..].reverse();
         }

@@ -1,23 +1,24 @@
 //! Look-ahead for encodings: what search makes of each option.
+//!
+//! While an enemy can be reached, alpha-beta searches a `duel` and judges its leaves by their
+//! `voronoi` regions. After that, the `endgame` looks for the longest walk.
 
 mod chambers;
 mod duel;
+mod endgame;
 mod filling;
 mod voronoi;
-
-use fastrand::Rng;
-use itertools::Itertools;
 
 pub use self::voronoi::{FEATURES, Split};
 use self::{
     chambers::Chambers,
     duel::{Duel, Ply},
-    filling::Walk,
+    endgame::Endgame,
 };
 use super::{Move, Situation};
 use crate::{
-    grid::Cell,
-    search::{AlphaBeta, Budget, Meter, Score, WIN},
+    grid::plane::Row,
+    search::{AlphaBeta, Analysis, Budget, Score, is_proven},
 };
 
 /// The search for one move, unless another budget is given.
@@ -48,26 +49,20 @@ pub struct Lookahead {
     pub evaluations: u64,
     searcher: AlphaBeta,
     chambers: Chambers,
-    /// The longest walks found on the last turn, one for each option.
-    walks: Vec<Vec<Cell>>,
+    endgame: Endgame,
 }
 
-/// Runs `$body` with `$duel` on the smallest planes that hold the board.
-macro_rules! with_duel {
-    ($situation:expr, $chambers:expr, |$duel:pat_param| $body:expr) => {{
-        macro_rules! on {
-            ($row:ty, $lanes:literal, $vectors:literal) => {{
-                let $duel = Duel::<$row, $lanes, $vectors>::new($situation, $chambers);
-                $body
-            }};
-        }
+/// Calls a method that is generic over the planes' size, with the smallest that holds the board.
+/// The size is the type of a row, the rows in a vector, and the number of vectors.
+macro_rules! on_smallest_planes {
+    ($lookahead:ident.$method:ident($situation:ident)) => {
         match ($situation.game.board().width(), $situation.game.board().height()) {
-            (..=32, ..=16) => on!(u32, 16, 1),
-            (..=32, ..=32) => on!(u32, 16, 2),
-            (_, ..=40) => on!(u64, 8, 5),
-            _ => on!(u64, 8, 8),
+            (..=32, ..=16) => $lookahead.$method::<u32, 16, 1>($situation),
+            (..=32, ..=32) => $lookahead.$method::<u32, 16, 2>($situation),
+            (_, ..=40) => $lookahead.$method::<u64, 8, 5>($situation),
+            _ => $lookahead.$method::<u64, 8, 8>($situation),
         }
-    }};
+    };
 }
 
 impl Lookahead {
@@ -78,79 +73,48 @@ impl Lookahead {
             evaluations: 0,
             searcher: AlphaBeta::new(TABLE_ENTRIES),
             chambers: Chambers::new(),
-            walks: Vec::new(),
+            endgame: Endgame::default(),
         }
     }
 
     /// Forgets the last game.
     pub fn new_game(&mut self) {
         self.searcher.forget();
-        self.walks.clear();
+        self.endgame.forget();
     }
 
     /// The counts that the evaluation weighs, for fitting its weights.
     pub fn split(&mut self, situation: &Situation) -> Split {
-        with_duel!(situation, &mut self.chambers, |mut duel| duel.split())
+        on_smallest_planes!(self.split_duel(situation))
     }
 
     /// Every safe move's prospect, the best first.
     pub fn prospects(&mut self, situation: &Situation) -> Vec<Prospect> {
         if situation.reachable().is_empty() {
-            return self.fill(situation);
+            return self.endgame.prospects(situation, &mut self.chambers, self.budget);
         }
-        self.walks.clear();
-        let analysis =
-            with_duel!(situation, &mut self.chambers, |mut duel| self.searcher.analyse(&mut duel, self.budget));
+        self.endgame.forget();
+        let analysis = on_smallest_planes!(self.search_duel(situation));
         self.evaluations += analysis.evaluations;
         // With more enemies, some stand still in the search, so it proves nothing.
         let is_duel = situation.enemies().count() == 1;
-        let prospect = |(ply, value): (Ply, Score)| {
-            let Ply::Go(step) = ply else { return None };
-            Some(Prospect { step, value, proven: (is_duel && value.abs() >= WIN / 2).then_some(value > 0), fill: None })
-        };
-        analysis.moves.into_iter().filter_map(prospect).collect()
-    }
-
-    fn fill(&mut self, situation: &Situation) -> Vec<Prospect> {
-        let (game, free, mut meter) = (situation.game, situation.free(), Meter::new(self.budget));
-        let mut rng = Rng::with_seed(game.round() as u64);
-        let followed = self.walks.iter().find(|walk| walk[0] == situation.head()).map_or(&[][..], |walk| &walk[1..]);
-        let mut start = |(step, cell): (Move, Cell)| {
-            let usable = followed.first() == Some(&cell) && followed.iter().all(|&cell| free.contains(cell));
-            let walk = Walk::new(free, if usable { followed.to_vec() } else { vec![cell] }, &mut rng);
-            (step, walk, 1 + self.chambers.bound(free, cell) as usize)
-        };
-        let mut options = situation.options().map(&mut start).collect_vec();
-
-        // Against one enemy, outlasting its bound wins, and nothing more is worth searching for.
-        let rival = situation.enemies().exactly_one().ok().map(|seat| game.head(seat));
-        let rival_most = rival.map(|head| self.chambers.bound(free, head) as usize);
-        loop {
-            let longest = options.iter().map(|option| option.1.cells.len()).max().unwrap_or(0);
-            let hopeful =
-                options.iter_mut().filter(|option| option.2 > longest && rival_most.is_none_or(|most| longest <= most));
-            let tried: Option<Vec<()>> =
-                hopeful.map(|option| option.1.improve(&mut rng, &mut self.chambers, &mut meter)).collect();
-            if tried.is_none_or(|tried| tried.is_empty()) {
-                break;
+        let mut prospects = Vec::new();
+        for (ply, value) in analysis.moves {
+            if let Ply::Go(step) = ply {
+                let proven = (is_duel && is_proven(value)).then_some(value > 0);
+                prospects.push(Prospect { step, value, proven, fill: None });
             }
         }
-
-        let rival_least = rival.map(|head| Walk::new(free, vec![head], &mut rng).cells.len() - 1);
-        let prospect = |(step, walk, most): &(Move, Walk, usize)| {
-            let length = walk.cells.len();
-            let (wins, loses) =
-                (rival_most.is_some_and(|theirs| length > theirs), rival_least.is_some_and(|theirs| theirs > *most));
-            Prospect {
-                step: *step,
-                value: length as Score,
-                proven: (wins || loses).then_some(wins),
-                fill: Some(length),
-            }
-        };
-        let prospects = options.iter().map(prospect).sorted_by_key(|prospect| -prospect.value).collect();
-        self.walks = options.into_iter().map(|option| option.1.cells).collect();
         prospects
+    }
+
+    fn split_duel<W: Row, const L: usize, const K: usize>(&mut self, situation: &Situation) -> Split {
+        Duel::<W, L, K>::new(situation, &mut self.chambers).split()
+    }
+
+    fn search_duel<W: Row, const L: usize, const K: usize>(&mut self, situation: &Situation) -> Analysis<Ply> {
+        let mut duel = Duel::<W, L, K>::new(situation, &mut self.chambers);
+        self.searcher.analyse(&mut duel, self.budget)
     }
 }
 

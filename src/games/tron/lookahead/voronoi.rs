@@ -55,11 +55,12 @@ impl Split {
 
     /// About a thousand times the log-odds that we win.
     pub fn score(&self) -> i32 {
-        (self.lead.iter().zip(WEIGHTS).map(|(lead, weight)| lead * weight).sum::<i32>() as f32 * self.scale()) as i32
+        let weighted: i32 = self.lead.iter().zip(WEIGHTS).map(|(lead, weight)| lead * weight).sum();
+        (weighted as f32 * self.scale()) as i32
     }
 }
 
-/// Divides the board, less the `filled` cells, between `head` and the `enemies`. `first` says who
+/// Divides the `free` cells between `head` and the `enemies`. `first` says who
 /// gets a cell that both reach at once: `Less` for us, `Greater` for them, `Equal` for neither.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+avx512vpopcntdq", "x86_64+avx2+popcnt"))]
 pub fn split<W: Row, const L: usize, const K: usize>(
@@ -69,65 +70,122 @@ pub fn split<W: Row, const L: usize, const K: usize>(
     first: Ordering,
     chambers: &mut Chambers,
 ) -> Split {
-    let (our_head, their_heads) =
-        (Plane::only(head), enemies.iter().fold(Plane::empty(), |all, &enemy| all.or(Plane::only(enemy))));
-    // Each side's flood goes on through the cells that both reach at once, so these pick them out.
-    let (mut ours, mut theirs, mut open) = (our_head, their_heads, *free);
-    let mut near = 0;
-    for step in 0.. {
+    let our_head = Plane::only(head);
+    let their_heads = enemies.iter().fold(Plane::empty(), |all, &enemy| all.or(Plane::only(enemy)));
+    let Floods { ours, theirs, near_lead } = flood(free, our_head, their_heads);
+    let our_reach = ours.or(our_head).around();
+    let their_reach = theirs.or(their_heads).around();
+    let apart = ours.and(their_reach).or(theirs.and(our_reach)).is_empty();
+
+    let our_region = Region {
+        cells: if first.is_lt() { ours } else { ours.without(theirs) },
+        heads: our_head,
+        start: (!apart).then_some(head),
+        front: their_reach,
+        near: near_lead,
+    };
+    let their_region = Region {
+        cells: if first.is_gt() { theirs } else { theirs.without(ours) },
+        heads: their_heads,
+        start: (!apart && enemies.len() == 1).then(|| enemies[0]),
+        front: our_reach,
+        near: 0,
+    };
+    let mut split = Split { lead: [0; FEATURES.len()], cells: 0, apart };
+    for (region, sign) in [(our_region, 1), (their_region, -1)] {
+        let counts @ [cells, ..] = region.features(chambers);
+        for (lead, count) in split.lead.iter_mut().zip(counts) {
+            *lead += sign * count;
+        }
+        split.cells += cells;
+    }
+    split
+}
+
+// All that follows is inlined into `split`, so that it is compiled for the same processors.
+
+/// The free cells that each side reaches no later than the other.
+struct Floods<W, const L: usize, const K: usize> {
+    ours: Plane<W, L, K>,
+    theirs: Plane<W, L, K>,
+    /// Ours less theirs, after [`NEAR`] steps.
+    near_lead: i32,
+}
+
+/// Floods from both sides at once. Each flood goes on through the cells that both reach together.
+#[inline(always)]
+fn flood<W: Row, const L: usize, const K: usize>(
+    free: &Plane<W, L, K>,
+    mut ours: Plane<W, L, K>,
+    mut theirs: Plane<W, L, K>,
+) -> Floods<W, L, K> {
+    let mut open = *free;
+    let mut near_lead = 0;
+    // The steps are taken in pairs, which halves the tests for the end.
+    for pair in 0.. {
         let before = open;
         for _ in 0..2 {
-            (ours, theirs) = (ours.or(ours.around().and(open)), theirs.or(theirs.around().and(open)));
+            ours = ours.or(ours.around().and(open));
+            theirs = theirs.or(theirs.around().and(open));
             open = open.without(ours.or(theirs));
         }
-        if step < NEAR / 2 {
-            near = ours.len() - theirs.len();
+        if pair < NEAR / 2 {
+            near_lead = ours.len() - theirs.len();
         }
         if before.without(open).is_empty() {
             break;
         }
     }
+    Floods { ours: ours.and(*free), theirs: theirs.and(*free), near_lead }
+}
 
-    let (ours, theirs) = (ours.and(*free), theirs.and(*free));
-    let (our_reach, their_reach) = (ours.or(our_head).around(), theirs.or(their_heads).around());
-    let apart = ours.and(their_reach).or(theirs.and(our_reach)).is_empty();
-    let regions = [
-        (if first.is_lt() { ours } else { ours.without(theirs) }, our_head, Some(head), their_reach),
-        (
-            if first.is_gt() { theirs } else { theirs.without(ours) },
-            their_heads,
-            (enemies.len() == 1).then(|| enemies[0]),
-            our_reach,
-        ),
-    ];
-    let (mut lead, mut cells) = ([0; FEATURES.len()], 0);
-    for ((region, head, start, front), sign) in regions.into_iter().zip([1, -1]) {
-        let [left, _, up, _] = region.shifted();
-        let (size, across) = (region.len(), region.and(left));
-        let mut core = region;
-        for _ in 0..DEAD_END_LENGTH {
-            let [a, b, c, d] = core.or(head).shifted();
-            core = core.and(a.and(b).or(c.and(d)).or(a.or(b).and(c.or(d))).or(front));
-        }
-        let blocks = across.and(across.shifted()[2]);
-        let has_side_rooms = blocks.without(home_chamber(region, head)).len() > STRAY_BLOCKS;
-        let left_out = match start {
-            Some(start) if has_side_rooms && !apart => (core.len() - chambers.bound(&region.bitboard(), start)).max(0),
+/// One side's Voronoi region.
+struct Region<W, const L: usize, const K: usize> {
+    cells: Plane<W, L, K>,
+    heads: Plane<W, L, K>,
+    /// The head to work out the chambers from, if the side has only one and can still meet the other.
+    start: Option<Cell>,
+    /// The cells beside the other side's.
+    front: Plane<W, L, K>,
+    /// Its count of cells near the head. Only the lead matters, so one side holds all of that.
+    near: i32,
+}
+
+impl<W: Row, const L: usize, const K: usize> Region<W, L, K> {
+    /// The count for each of [`FEATURES`].
+    #[inline(always)]
+    fn features(&self, chambers: &mut Chambers) -> [i32; FEATURES.len()] {
+        let cells = self.cells;
+        // An edge or a block is marked by its top left cell.
+        let [left, _, up, _] = cells.shifted();
+        let edges_across = cells.and(left);
+        let edges_down = cells.and(up);
+        let [_, _, edges_below, _] = edges_across.shifted();
+        let blocks = edges_across.and(edges_below);
+
+        let core = self.without_dead_ends();
+        let has_side_rooms = blocks.without(home_chamber(cells, self.heads)).len() > STRAY_BLOCKS;
+        let left_out = match self.start {
+            Some(start) if has_side_rooms => (core.len() - chambers.bound(&cells.bitboard(), start)).max(0),
             _ => 0,
         };
-        let counts = [
-            size,
-            across.len() + region.and(up).len(),
-            core.len(),
-            blocks.len(),
-            near * i32::from(sign > 0),
-            region.without(front).len(),
-            left_out,
-        ];
-        lead.iter_mut().zip(counts).for_each(|(lead, count)| *lead += sign * count);
-        cells += size;
+        let edges = edges_across.len() + edges_down.len();
+        let behind_front = cells.without(self.front).len();
+        [cells.len(), edges, core.len(), blocks.len(), self.near, behind_front, left_out]
     }
-    Split { lead, cells, apart }
+
+    /// Peels off the cells with fewer than two neighbours, except on the front.
+    #[inline(always)]
+    fn without_dead_ends(&self) -> Plane<W, L, K> {
+        let mut core = self.cells;
+        for _ in 0..DEAD_END_LENGTH {
+            let [east, west, south, north] = core.or(self.heads).shifted();
+            let straight = east.and(west).or(south.and(north));
+            let bend = east.or(west).and(south.or(north));
+            core = core.and(straight.or(bend).or(self.front));
+        }
+        core
+    }
 }
 
 /// The cells of `region` that can be reached from `head` without passing a door: a cell whose
@@ -139,17 +197,19 @@ fn home_chamber<W: Row, const L: usize, const K: usize>(
 ) -> Plane<W, L, K> {
     // Each of these holds the cells that have a free neighbour, or a free block, on that side.
     let [east, west, south, north] = region.shifted();
-    let south_east = region.and(east).and(region.and(east).shifted()[2]);
+    let edges_across = region.and(east);
+    let [_, _, edges_below, _] = edges_across.shifted();
+    let south_east = edges_across.and(edges_below);
     let [_, south_west, _, north_east] = south_east.shifted();
-    let north_west = south_west.shifted()[3];
-    let corridors = (east.without(north_east.or(south_east)).or(west.without(north_west.or(south_west))))
-        .or(south.without(south_east.or(south_west)).or(north.without(north_east.or(north_west))));
-    let [falling, rising] = [(north_west, south_east), (north_east, south_west)];
-    let pinches = falling
-        .0
-        .and(falling.1)
-        .without(rising.0.or(rising.1))
-        .or(rising.0.and(rising.1).without(falling.0.or(falling.1)));
+    let [_, _, _, north_west] = south_west.shifted();
+    // A corridor leads to a neighbour with which the cell shares no block.
+    let corridors_across = east.without(north_east.or(south_east)).or(west.without(north_west.or(south_west)));
+    let corridors_down = south.without(south_east.or(south_west)).or(north.without(north_east.or(north_west)));
+    let corridors = corridors_across.or(corridors_down);
+    // At a pinch, two blocks touch only by their corners.
+    let falling = north_west.and(south_east).without(north_east.or(south_west));
+    let rising = north_east.and(south_west).without(north_west.or(south_east));
+    let pinches = falling.or(rising);
     let open = region.without(corridors.or(pinches));
 
     let mut reached = head.around().and(region).around().and(open);
