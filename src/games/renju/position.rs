@@ -25,9 +25,11 @@ pub enum Tactics {
 
 pub fn tactics(board: &mut Board) -> Tactics {
     if let Some(ending) = board.ending() {
-        let result = ending
-            .winner()
-            .map_or(Ordering::Equal, |winner| if winner == board.mover() { Ordering::Greater } else { Ordering::Less });
+        let result = match ending.winner() {
+            None => Ordering::Equal,
+            Some(winner) if winner == board.mover() => Ordering::Greater,
+            Some(_) => Ordering::Less,
+        };
         return Tactics::Proven(result, None);
     }
     let moves = match demand(board) {
@@ -48,43 +50,55 @@ pub fn tactics(board: &mut Board) -> Tactics {
 pub struct Position<'a> {
     network: &'a Network,
     /// Judging a forbidden point puts stones down for a moment, even where the trait only looks.
-    state: RefCell<(Board, Pass)>,
+    board: RefCell<Board>,
+    pass: RefCell<Pass>,
 }
 
 impl<'a> Position<'a> {
     pub fn new(network: &'a Network, board: Board) -> Self {
-        Self { network, state: RefCell::new((board, Pass::new())) }
+        Self { network, board: RefCell::new(board), pass: RefCell::new(Pass::new()) }
     }
 
+    /// Appraises the position, and lists its moves in `priors` if those are wanted.
     fn judge(&self, mut priors: Option<&mut Vec<(Point, f32)>>) -> Appraisal {
-        let (board, pass) = &mut *self.state.borrow_mut();
+        let board = &mut *self.board.borrow_mut();
+        let us = board.mover();
+        let start = board.moves().len();
         // A forced move is played out, so that the network sees only quiet positions.
-        let (us, start) = (board.mover(), board.moves().len());
         let appraisal = loop {
             match tactics(board) {
                 Tactics::Forced(point) => {
-                    priors.take().into_iter().for_each(|priors| priors.push((point, 1.0)));
+                    if let Some(priors) = priors.take() {
+                        priors.push((point, 1.0));
+                    }
                     board.push(point);
                 }
                 Tactics::Proven(result, point) => {
-                    priors.into_iter().for_each(|priors| priors.extend(point.map(|point| (point, 1.0))));
+                    if let Some(priors) = priors {
+                        priors.extend(point.map(|point| (point, 1.0)));
+                    }
                     break Appraisal::Proven(result);
                 }
                 Tactics::Open(moves) => {
+                    let mut pass = self.pass.borrow_mut();
                     pass.run(self.network, board, if priors.is_some() { moves } else { Points::default() });
-                    priors.into_iter().for_each(|priors| priors.extend(&pass.policy));
+                    if let Some(priors) = priors {
+                        priors.extend(&pass.policy);
+                    }
                     break Appraisal::Estimate(pass.value());
                 }
             }
         };
         let appraisal = if board.mover() == us { appraisal } else { appraisal.reversed() };
-        (start..board.moves().len()).for_each(|_| _ = board.undo());
+        for _ in start..board.moves().len() {
+            board.undo();
+        }
         appraisal
     }
 
     /// A quick win is better than a slow one.
     fn score(&self, result: Ordering) -> Score {
-        result as Score * (WIN - self.state.borrow().0.moves().len() as Score)
+        result as Score * (WIN - self.board.borrow().moves().len() as Score)
     }
 }
 
@@ -96,27 +110,27 @@ impl Game for Position<'_> {
     }
 
     fn side(&self) -> bool {
-        self.state.borrow().0.mover() == Colour::Black
+        self.board.borrow().mover() == Colour::Black
     }
 
     fn outcome(&self) -> Option<Score> {
-        let Tactics::Proven(result, _) = tactics(&mut self.state.borrow_mut().0) else { return None };
+        let Tactics::Proven(result, _) = tactics(&mut self.board.borrow_mut()) else { return None };
         Some(self.score(result))
     }
 
     fn moves(&self, moves: &mut Vec<Point>) {
         let mut priors = Vec::new();
         self.judge(Some(&mut priors));
-        priors.sort_unstable_by(|one, other| other.1.total_cmp(&one.1));
-        moves.extend(priors.iter().take(ALPHA_BETA_WIDTH).map(|prior| prior.0));
+        priors.sort_unstable_by(|(_, one), (_, other)| other.total_cmp(one));
+        moves.extend(priors.iter().take(ALPHA_BETA_WIDTH).map(|&(point, _)| point));
     }
 
     fn play(&mut self, point: Point) {
-        self.state.get_mut().0.push(point);
+        self.board.get_mut().push(point);
     }
 
     fn undo(&mut self, _: Point) {
-        self.state.get_mut().0.undo();
+        self.board.get_mut().undo();
     }
 
     fn evaluate(&mut self) -> Estimate {
@@ -133,6 +147,6 @@ impl Game for Position<'_> {
     }
 
     fn key(&self) -> u64 {
-        self.state.borrow().0.key()
+        self.board.borrow().key()
     }
 }

@@ -71,17 +71,24 @@ impl FreeCells {
         let paths = neighbours(start).flat_map(|next| neighbours(next).map(move |last| [start, next, last]));
         let paths = paths.collect_vec();
         let path = self.shuffled(paths).pop()?;
-        path[1..].iter().for_each(|&cell| self.take(cell));
+        for &cell in &path[1..] {
+            self.take(cell);
+        }
         if path.iter().any(|&cell| self.taken[self.mirror(cell)]) {
             self.release_start(path);
             return None;
         }
-        path.iter().for_each(|&cell| self.take(self.mirror(cell)));
+        for cell in path {
+            self.take(self.mirror(cell));
+        }
         Some(path)
     }
 
     fn release_start(&mut self, [start, next, last]: [Cell; 3]) {
-        [start, start, next, last].into_iter().for_each(|cell| self.release(cell));
+        // The engine releases the start twice.
+        for cell in [start, start, next, last] {
+            self.release(cell);
+        }
     }
 
     fn attempt(&mut self, settings: &Settings) -> Option<(Vec<Unit>, Vec<Entity>)> {
@@ -103,7 +110,9 @@ impl FreeCells {
             }
         }
 
-        paths.iter().for_each(|&path| self.release_start(path));
+        for &path in &paths {
+            self.release_start(path);
+        }
         let unit = |(path, number): (&[Cell; 3], u8)| Unit {
             id: UnitId(number),
             cell: path[0],

@@ -34,8 +34,12 @@ impl World {
         step.run_timers();
         step.make_contact();
         step.spawn_by_chance();
-        orders.iter().filter(|order| order.action == Action::Bomb).for_each(|&order| step.place_bomb(order));
-        orders.iter().for_each(|&order| step.detonate(order));
+        for &order in orders.iter().filter(|order| order.action == Action::Bomb) {
+            step.place_bomb(order);
+        }
+        for &order in orders {
+            step.detonate(order);
+        }
         step.move_units(orders);
     }
 }
@@ -78,7 +82,7 @@ impl<F: Fate> Step<'_, F> {
         let touched = self.world.units.iter().filter_map(|unit| Some((self.world.listed(unit.cell)?, unit.id)));
         let mut contacts: SmallVec<[_; 6]> =
             touched.map(|(listed, id)| (listed.place, listed.entity.kind, id)).collect();
-        contacts.sort_unstable_by_key(|contact| contact.0);
+        contacts.sort_unstable_by_key(|&(place, ..)| place);
         for &(_, kind, id) in &contacts {
             let finder = &mut self.world.units[id.index()];
             let cell = finder.cell;
@@ -166,7 +170,7 @@ impl<F: Fate> Step<'_, F> {
         };
         let moves: SmallVec<[_; 6]> = orders.iter().filter_map(aim).collect();
         for &(order, cell) in &moves {
-            let rivals = moves.iter().filter(|other| self.world.index(other.1) == self.world.index(cell)).count();
+            let rivals = moves.iter().filter(|&&(_, other)| self.world.index(other) == self.world.index(cell)).count();
             if rivals == 1 && self.world.is_walkable(cell) && self.world.unit_at(cell).is_none() {
                 self.world.units[order.unit.index()].cell = cell;
                 self.fate.report(Event::Acted(order));
@@ -226,7 +230,8 @@ impl<F: Fate> Step<'_, F> {
     }
 
     fn drop_pickup(&mut self, cell: Cell) {
-        let (draw, settings) = (self.fate.draw(), self.world.settings());
+        let draw = self.fate.draw();
+        let settings = self.world.settings();
         let (kind, life) = if draw < settings.ammo_spawn_weighting {
             (Kind::Ammo, settings.ammo_duration_ticks)
         } else if draw < settings.ammo_spawn_weighting + settings.blast_powerup_spawn_weighting {
@@ -241,7 +246,8 @@ impl<F: Fate> Step<'_, F> {
         let protected_until = self.now + self.world.settings().invulnerability_ticks;
         let unit = &mut self.world.units[id.index()];
         if unit.invulnerable < self.now {
-            (unit.hp, unit.invulnerable) = (unit.hp.saturating_sub(1), protected_until);
+            unit.hp = unit.hp.saturating_sub(1);
+            unit.invulnerable = protected_until;
             self.fate.report(Event::Unit(*unit));
         }
     }

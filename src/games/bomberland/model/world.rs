@@ -29,7 +29,8 @@ pub(super) struct Listed {
 #[derive(Debug)]
 pub struct World {
     fixed: Arc<Fixed>,
-    size: [u32; 2],
+    width: u32,
+    height: u32,
     pub(super) tick: u32,
     pub(super) units: Vec<Unit>,
     cells: Vec<Option<Listed>>,
@@ -40,8 +41,13 @@ pub struct World {
 
 impl Clone for World {
     fn clone(&self) -> Self {
-        let (fixed, units, cells) = (self.fixed.clone(), self.units.clone(), self.cells.clone());
-        Self { fixed, units, cells, timed: self.timed.clone(), ..*self }
+        Self {
+            fixed: self.fixed.clone(),
+            units: self.units.clone(),
+            cells: self.cells.clone(),
+            timed: self.timed.clone(),
+            ..*self
+        }
     }
 
     /// Allocates nothing, which search relies on.
@@ -49,7 +55,10 @@ impl Clone for World {
         if !Arc::ptr_eq(&self.fixed, &source.fixed) {
             self.fixed = source.fixed.clone();
         }
-        (self.size, self.tick, self.places_given) = (source.size, source.tick, source.places_given);
+        self.width = source.width;
+        self.height = source.height;
+        self.tick = source.tick;
+        self.places_given = source.places_given;
         self.units.clone_from(&source.units);
         self.cells.clone_from(&source.cells);
         self.timed.clone_from(&source.timed);
@@ -67,8 +76,10 @@ impl World {
         if !units.iter().map(|unit| unit.id.index()).eq(0..2 * usize::from(settings.units_per_agent)) {
             return Err(InputError::new("the units must be lettered from c on, with as many in each team"));
         }
-        let (width, height) = (settings.map_width.into(), settings.map_height.into());
-        let (fire_order, mut fire_ticks) = (fire::spiral(width, height), Grid::filled(width, height, 0));
+        let width = settings.map_width.into();
+        let height = settings.map_height.into();
+        let fire_order = fire::spiral(width, height);
+        let mut fire_ticks = Grid::filled(width, height, 0);
         for (&cell, number) in fire_order.iter().zip(0..) {
             fire_ticks[cell] = settings.game_duration_ticks + number * settings.fire_spawn_interval_ticks;
         }
@@ -76,7 +87,8 @@ impl World {
             units.iter().copied().map(Event::Unit).chain(entities.iter().copied().map(Event::Spawned)).collect();
         let mut world = Self {
             fixed: Arc::new(Fixed { settings, fire_order, fire_ticks }),
-            size: [width as u32, height as u32],
+            width: width as u32,
+            height: height as u32,
             tick: 0,
             units,
             cells: vec![None; width * height],
@@ -119,7 +131,7 @@ impl World {
 
     /// Whether `cell` is on the board.
     pub fn contains(&self, cell: Cell) -> bool {
-        (cell.x as u32) < self.size[0] && (cell.y as u32) < self.size[1]
+        (cell.x as u32) < self.width && (cell.y as u32) < self.height
     }
 
     /// The entity on `cell`.
@@ -190,12 +202,18 @@ impl World {
             return Err(InputError::new(format!("tick {tick} cannot follow tick {}", self.tick)));
         }
         self.tick = *tick;
-        events.iter().zip(1..).try_for_each(|(&event, number)| {
+        for (&event, number) in events.iter().zip(1..) {
             let fault = || format!("event {number} of tick {tick} names a cell or a unit that does not exist");
-            self.apply_one(event).ok_or_else(|| InputError::new(fault()))
-        })
+            self.apply_one(event).ok_or_else(|| InputError::new(fault()))?;
+        }
+        Ok(())
     }
 
+    fn can_hold(&self, entity: &Entity) -> bool {
+        self.contains(entity.cell()) && entity.owner.is_none_or(|owner| owner.index() < self.units.len())
+    }
+
+    /// `None` if `event` names a cell or a unit that does not exist.
     fn apply_one(&mut self, event: Event) -> Option<()> {
         match event {
             Event::Acted(order) => {
@@ -203,15 +221,12 @@ impl World {
                 let Action::Move(direction) = order.action else { return Some(()) };
                 return self.apply_one(Event::Unit(Unit { cell: unit.cell.towards(direction, 1), ..unit }));
             }
-            Event::Unit(unit) => {
-                self.contains(unit.cell).then_some(())?;
-                *self.units.get_mut(unit.id.index())? = unit;
+            Event::Unit(unit) if self.contains(unit.cell) => *self.units.get_mut(unit.id.index())? = unit,
+            Event::Spawned(entity) | Event::Damaged(entity) if self.can_hold(&entity) => self.set(entity),
+            Event::Expired(cell) if self.contains(cell) => {
+                self.clear(cell);
             }
-            Event::Spawned(entity) | Event::Damaged(entity) => {
-                let owner_exists = entity.owner.is_none_or(|owner| owner.index() < self.units.len());
-                (self.contains(entity.cell()) && owner_exists).then(|| self.set(entity))?;
-            }
-            Event::Expired(cell) => self.contains(cell).then(|| self.clear(cell)).map(drop)?,
+            Event::Unit(_) | Event::Spawned(_) | Event::Damaged(_) | Event::Expired(_) => return None,
         }
         Some(())
     }
@@ -219,7 +234,7 @@ impl World {
     /// The engine's number for `cell`. It does not check the range, so a cell just off the board
     /// has the number of one on the far side.
     pub(super) fn index(&self, cell: Cell) -> i64 {
-        i64::from(cell.x) + i64::from(cell.y) * i64::from(self.size[0])
+        i64::from(cell.x) + i64::from(cell.y) * i64::from(self.width)
     }
 
     pub(super) fn entity_at_index(&self, index: i64) -> Option<Entity> {

@@ -24,7 +24,8 @@ pub struct Target {
 impl Target {
     /// The cross-entropies of the policy and of the value.
     pub fn losses(self, pass: &Pass) -> [f32; 2] {
-        let chance = pass.policy.iter().find(|entry| Some(entry.0) == self.point).map_or(1.0, |entry| entry.1);
+        let played = pass.policy.iter().find(|&&(point, _)| Some(point) == self.point);
+        let chance = played.map_or(1.0, |&(_, chance)| chance);
         let soft_plus = pass.log_odds.max(0.0) + (-pass.log_odds.abs()).exp().ln_1p();
         [-chance.max(f32::MIN_POSITIVE).ln(), soft_plus - pass.log_odds * (self.value + 1.0) / 2.0]
     }
@@ -57,11 +58,9 @@ impl Gradient {
     pub fn take(parts: &mut [Self], network: &Network) -> Weights {
         let mut total = Weights::zeroed();
         for part in parts.iter_mut() {
-            total
-                .flat_mut()
-                .iter_mut()
-                .zip(part.weights.flat_mut())
-                .for_each(|(sum, slope)| *sum += std::mem::take(slope));
+            for (sum, slope) in total.flat_mut().iter_mut().zip(part.weights.flat_mut()) {
+                *sum += std::mem::take(slope);
+            }
         }
         unbake(parts, &network.weights, &mut total);
         total
@@ -73,16 +72,20 @@ fn backward(gradient: &mut Gradient, weights: &Weights, pass: &Pass, target: Tar
     let Gradient { weights: slopes, table, third } = gradient;
     let mut pooled = [0.0; 2 * CHANNELS];
 
-    let (error, mut hidden) = ((pass.value() - target.value) / 2.0, [0.0; VALUE_CHANNELS]);
+    // The value head.
+    let error = (pass.value() - target.value) / 2.0;
+    let mut hidden = [0.0; VALUE_CHANNELS];
     add_scaled(&mut slopes.value_out, error, &pass.value_hidden);
     add_scaled(&mut hidden, error, &gate(weights.value_out, &pass.value_hidden));
     add(&mut slopes.value_context[pass.context], &hidden);
     back_product(&hidden, (&pass.pooled, &mut pooled), (&weights.value, &mut slopes.value));
 
+    // The policy head.
     let mut shared = [0.0; POLICY_CHANNELS];
-    let teaches_policy = pass.policy.iter().any(|entry| Some(entry.0) == target.point);
+    let teaches_policy = pass.policy.iter().any(|&(point, _)| Some(point) == target.point);
     for (&(point, chance), (place, outputs)) in pass.policy.iter().zip(&pass.policy_hidden).filter(|_| teaches_policy) {
-        let (error, mut hidden) = (chance - f32::from(Some(point) == target.point), [0.0; POLICY_CHANNELS]);
+        let error = chance - f32::from(Some(point) == target.point);
+        let mut hidden = [0.0; POLICY_CHANNELS];
         add_scaled(&mut slopes.policy_out, error, outputs);
         add_scaled(&mut hidden, error, &gate(weights.policy_out, outputs));
         add(&mut shared, &hidden);
@@ -91,6 +94,7 @@ fn backward(gradient: &mut Gradient, weights: &Weights, pass: &Pass, target: Tar
     add(&mut slopes.policy_context[pass.context], &shared);
     back_product(&shared, (&pass.pooled, &mut pooled), (&weights.policy_pooled, &mut slopes.policy_pooled));
 
+    // The pooling, and layer 3.
     for (&(point, _), outputs) in pass.points.iter().zip(&pass.third) {
         let mut sums = third[point.slot()].0;
         for channel in 0..CHANNELS {
@@ -100,7 +104,8 @@ fn backward(gradient: &mut Gradient, weights: &Weights, pass: &Pass, target: Tar
             *maximum -= share;
             sums[channel] += SUM_SCALE * pooled[channel] + share;
         }
-        let (sums, [sides, corners]) = (gate(sums, outputs), around(&pass.second, point));
+        let sums = gate(sums, outputs);
+        let [sides, corners] = around(&pass.second, point);
         for (kernel, inputs) in
             slopes.spread.iter_mut().zip([&pass.second[point.slot()].0, &sides, &corners, &[1.0; CHANNELS]])
         {
@@ -111,7 +116,8 @@ fn backward(gradient: &mut Gradient, weights: &Weights, pass: &Pass, target: Tar
 
     // The kernel is symmetric, so going back through it is the same convolution.
     for &(point, patterns) in &pass.points {
-        let ([sides, corners], mut sums) = (around(third, point), [0.0; CHANNELS]);
+        let [sides, corners] = around(third, point);
+        let mut sums = [0.0; CHANNELS];
         for (kernel, outputs) in weights.spread.iter().zip([&third[point.slot()].0, &sides, &corners]) {
             add_pairwise(&mut sums, kernel, outputs);
         }
@@ -123,7 +129,9 @@ fn backward(gradient: &mut Gradient, weights: &Weights, pass: &Pass, target: Tar
             }
         }
     }
-    pass.points.iter().for_each(|(point, _)| third[point.slot()].0 = [0.0; CHANNELS]);
+    for (point, _) in &pass.points {
+        third[point.slot()].0 = [0.0; CHANNELS];
+    }
 }
 
 /// Passes the table's slopes on to the two layers that it was baked from.
@@ -139,7 +147,8 @@ fn unbake(parts: &mut [Gradient], weights: &Weights, slopes: &mut Weights) {
             }
         }
         let outputs = [relu(weights.convolve(pair[0])), relu(weights.convolve(pair[1]))];
-        let (mut both, mut hidden) = (outputs[0], [0.0; LINE_CHANNELS]);
+        let mut hidden = [0.0; LINE_CHANNELS];
+        let mut both = outputs[0];
         add(&mut both, &outputs[1]);
         for (side, table_slopes) in sides.iter().enumerate() {
             back_product(table_slopes, (&both, &mut hidden), (&weights.mix[side], &mut slopes.mix[side]));

@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 
 use super::{
-    Aligned, CHANNELS, Features, Network, PATTERNS, POLICY_CHANNELS, VALUE_CHANNELS,
+    Aligned, CHANNELS, Features, Network, PATTERNS, POLICY_CHANNELS, VALUE_CHANNELS, Weights,
     vector::{add, add_pairwise, add_product, dot, relu},
 };
 use crate::renju::{
@@ -74,14 +74,26 @@ pub(super) fn around(layer: &[Aligned; SLOTS], point: Point) -> [Features; 2] {
 
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+bmi1", "x86_64+avx2+bmi1"))]
 fn forward(pass: &mut Pass, network: &Network, board: &Board, moves: &Points) {
-    let (weights, us) = (&*network.weights, board.mover());
+    embed_lines(pass, network, board, moves);
+    convolve_and_pool(pass, &network.weights);
+    value_head(pass, &network.weights);
+    policy_head(pass, &network.weights, moves);
+}
+
+// The layers are inlined into `forward`, so that they are compiled for the same processors.
+
+/// Layers 1 and 2: looks up the features of the four lines through each point, for both sides.
+#[inline(always)]
+fn embed_lines(pass: &mut Pass, network: &Network, board: &Board, moves: &Points) {
+    let weights = &*network.weights;
+    let us = board.mover();
     for (point, _) in pass.points.drain(..) {
         pass.second[point.slot()].0 = [0.0; CHANNELS];
     }
     pass.context = if board.rule() == Rule::Renju { us as usize } else { 2 };
     for point in (board.arena() | *moves).iter() {
-        let (mut patterns, mut sums) =
-            ([board.lines(us, point), board.lines(us.other(), point)], weights.context[pass.context]);
+        let mut patterns = [board.lines(us, point), board.lines(us.other(), point)];
+        let mut sums = weights.context[pass.context];
         for (side, patterns) in patterns.iter_mut().enumerate() {
             for pattern in patterns {
                 // The outermost neighbour at each end is dropped.
@@ -92,11 +104,17 @@ fn forward(pass: &mut Pass, network: &Network, board: &Board, moves: &Points) {
         pass.second[point.slot()].0 = relu(sums);
         pass.points.push((point, patterns));
     }
+}
 
+/// Layer 3: mixes each point with its neighbours, and then sums up the whole board.
+#[inline(always)]
+fn convolve_and_pool(pass: &mut Pass, weights: &Weights) {
     pass.third.clear();
-    let (mut total, mut most) = ([0.0; CHANNELS], [0.0; CHANNELS]);
+    let mut total = [0.0; CHANNELS];
+    let mut most = [0.0; CHANNELS];
     for &(point, _) in &pass.points {
-        let ([sides, corners], mut sums) = (around(&pass.second, point), weights.spread[3]);
+        let [sides, corners] = around(&pass.second, point);
+        let mut sums = weights.spread[3];
         add_pairwise(&mut sums, &weights.spread[0], &pass.second[point.slot()].0);
         add_pairwise(&mut sums, &weights.spread[1], &sides);
         add_pairwise(&mut sums, &weights.spread[2], &corners);
@@ -108,13 +126,20 @@ fn forward(pass: &mut Pass, network: &Network, board: &Board, moves: &Points) {
         pass.third.push(features);
     }
     pass.pooled.copy_from_slice([total, most].as_flattened());
+}
 
+#[inline(always)]
+fn value_head(pass: &mut Pass, weights: &Weights) {
     let mut sums = weights.value_context[pass.context];
     add_product(&mut sums, &pass.pooled, &weights.value);
     pass.value_hidden = relu(sums);
     pass.log_odds = dot(&pass.value_hidden, &weights.value_out);
+}
 
-    let (mut shared, mut highest) = (weights.policy_context[pass.context], f32::NEG_INFINITY);
+#[inline(always)]
+fn policy_head(pass: &mut Pass, weights: &Weights, moves: &Points) {
+    let mut highest = f32::NEG_INFINITY;
+    let mut shared = weights.policy_context[pass.context];
     add_product(&mut shared, &pass.pooled, &weights.policy_pooled);
     pass.policy_hidden.clear();
     pass.policy.clear();
@@ -129,7 +154,17 @@ fn forward(pass: &mut Pass, network: &Network, board: &Board, moves: &Points) {
             pass.policy.push((point, logit));
         }
     }
-    pass.policy.iter_mut().for_each(|(_, chance)| *chance = (*chance - highest).exp());
-    let scale = pass.policy.iter().map(|&(_, chance)| chance).sum::<f32>().recip();
-    pass.policy.iter_mut().for_each(|(_, chance)| *chance *= scale);
+    softmax(&mut pass.policy, highest);
+}
+
+/// Turns logits into chances. The `highest` is taken off first, so that no power overflows.
+#[inline(always)]
+fn softmax(policy: &mut [(Point, f32)], highest: f32) {
+    for (_, logit) in policy.iter_mut() {
+        *logit = (*logit - highest).exp();
+    }
+    let scale = policy.iter().map(|&(_, chance)| chance).sum::<f32>().recip();
+    for (_, chance) in policy {
+        *chance *= scale;
+    }
 }

@@ -25,7 +25,8 @@ pub fn add_pairwise<const N: usize>(sums: &mut [f32; N], factors: &[f32; N], ter
 #[inline(always)]
 pub fn add_product<const M: usize, const N: usize>(sums: &mut [f32; N], inputs: &[f32; M], matrix: &[[f32; N]; M]) {
     // Two running sums, so that one addition need not wait for the last.
-    let (mut even, mut odd) = (*sums, [0.0; N]);
+    let mut even = *sums;
+    let mut odd = [0.0; N];
     for pair in 0..M / 2 {
         add_scaled(&mut even, inputs[2 * pair], &matrix[2 * pair]);
         add_scaled(&mut odd, inputs[2 * pair + 1], &matrix[2 * pair + 1]);

@@ -32,7 +32,8 @@ pub(super) enum Demand {
 }
 
 pub(super) fn demand(board: &mut Board) -> Demand {
-    let (us, them) = (board.mover(), board.mover().other());
+    let us = board.mover();
+    let them = us.other();
     if let Some(five) = board.points_that(us, Makes::Five).iter().next() {
         return Demand::Win(five);
     }
@@ -63,15 +64,21 @@ pub(super) fn demand(board: &mut Board) -> Demand {
 
 /// The points on which a stone keeps `attacker` from making an unstoppable four on `threat`.
 fn defences(board: &Board, attacker: Colour, threat: Point) -> Points {
-    let (shapes, empty) = (board.shapes(attacker, threat), board.empty());
+    let shapes = board.shapes(attacker, threat);
+    let empty = board.empty();
     let mut points = Points::from_iter([threat]);
     for (line, code) in board.lines(attacker, threat).into_iter().enumerate() {
         let shape = board.shape_of(attacker, code);
-        for &(distance, place) in
-            NEIGHBOURS.iter().filter(|near| shape >= Shape::Four && empty.contains(threat.along(line, near.0)))
-        {
+        if shape < Shape::Four {
+            continue;
+        }
+        for &(distance, place) in &NEIGHBOURS {
+            let point = threat.along(line, distance);
+            if !empty.contains(point) {
+                continue;
+            }
             let after = shapes.changed(shape, board.shape_of(attacker, code + BLOCKED * place));
-            points.set(threat.along(line, distance), !after.is_unstoppable());
+            points.set(point, !after.is_unstoppable());
         }
     }
     points
@@ -79,7 +86,8 @@ fn defences(board: &Board, attacker: Colour, threat: Point) -> Points {
 
 /// A move in a lost position: a legal one if there is any, and in the opponent's way if possible.
 pub(super) fn last_resort(board: &mut Board) -> Point {
-    let (us, empty) = (board.mover(), board.empty());
+    let us = board.mover();
+    let empty = board.empty();
     let choices = [board.points_that(us.other(), Makes::Unstoppable), board.arena(), empty];
     let legal = choices.into_iter().find_map(|points| board.allowed(us, points).iter().next());
     legal.or(empty.iter().next()).expect("a game that is not over has an empty point")
@@ -119,7 +127,8 @@ pub enum ForcedWin {
 impl ForcedWin {
     /// Searches for the simplest kind of win on `board`, within `budget`.
     pub fn find(board: &Board, budget: Budget) -> Self {
-        let (mut board, mut meter) = (board.clone(), Limits::new(budget).meter());
+        let mut board = board.clone();
+        let mut meter = Limits::new(budget).meter();
         if board.ending().is_some() {
             return Self::None;
         } else if let Some(five) = board.points_that(board.mover(), Makes::Five).iter().next() {

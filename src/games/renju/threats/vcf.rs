@@ -44,7 +44,8 @@ pub fn win_by_fours(board: &mut Board, meter: &mut LimitMeter) -> Option<Option<
 /// A shortest win and all the moves that start one, if there is any.
 pub fn analyse(board: &mut Board, meter: &mut LimitMeter) -> Option<Option<(Vec<Point>, Vec<Point>)>> {
     let mut search = Search { board, meter, failures: Some(FxHashMap::default()), line: Vec::new() };
-    let (Some(line), mut first_moves) = (search.shortest()?, Vec::new()) else { return Some(None) };
+    let Some(line) = search.shortest()? else { return Some(None) };
+    let mut first_moves = Vec::new();
     for four in search.fours().iter() {
         first_moves.extend(search.wins_by(four, ANY_LENGTH)?.then_some(four));
     }
@@ -72,8 +73,8 @@ impl Search<'_, '_> {
     /// The legal fours that leave the opponent no five.
     fn fours(&mut self) -> Points {
         let us = self.board.mover();
-        let (fours, their_fives) =
-            (self.board.points_that(us, Makes::Four), self.board.points_that(us.other(), Makes::Five));
+        let fours = self.board.points_that(us, Makes::Four);
+        let their_fives = self.board.points_that(us.other(), Makes::Five);
         match their_fives.iter().take(2).count() {
             0 => self.board.allowed(us, fours),
             1 => self.board.allowed(us, fours & their_fives),
@@ -81,8 +82,10 @@ impl Search<'_, '_> {
         }
     }
 
+    /// Whether the side to move wins with at most so many `fours`, after its four on `last`.
     fn wins(&mut self, fours: u8, last: Option<Point>) -> Option<bool> {
-        let (us, key) = (self.board.mover(), self.board.key());
+        let us = self.board.mover();
+        let key = self.board.key();
         if self.failures.as_ref().and_then(|failures| failures.get(&key)).is_some_and(|&too_few| too_few >= fours) {
             return Some(false);
         }
@@ -91,6 +94,7 @@ impl Search<'_, '_> {
             self.line = vec![four];
             return Some(true);
         }
+        // A plain four wins too, if its block is forbidden.
         let may_trap =
             self.board.is_restricted(us.other()) && !self.board.points_that(us.other(), Makes::Suspect).is_empty();
         let is_forced = !self.board.points_that(us.other(), Makes::Five).is_empty();
@@ -103,10 +107,13 @@ impl Search<'_, '_> {
                 return Some(true);
             }
         }
-        self.failures.as_mut().map(|failures| failures.insert(key, fours));
+        if let Some(failures) = &mut self.failures {
+            failures.insert(key, fours);
+        }
         Some(false)
     }
 
+    /// The same, if it begins with `four`.
     fn wins_by(&mut self, four: Point, fours: u8) -> Option<bool> {
         self.meter.count()?;
         let us = self.board.mover();

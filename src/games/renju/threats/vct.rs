@@ -13,7 +13,8 @@ const INFINITE: u32 = 1 << 30;
 /// Past this many positions for one attacker, about 25 MB, those that are still open are forgotten.
 const MAX_ENTRIES: usize = 900_000;
 
-/// How many more positions must be settled, at least, to show a result for the side to move.
+/// The proof and disproof numbers: how many more positions must be settled, at least, to show a
+/// result for the side to move.
 #[derive(Clone, Copy)]
 struct Numbers {
     to_win: u32,
@@ -24,9 +25,32 @@ struct Numbers {
 
 impl Numbers {
     fn settled(wins: bool, plies: usize) -> Self {
-        let (to_win, to_lose) = if wins { (0, INFINITE) } else { (INFINITE, 0) };
-        Self { to_win, to_lose, plies: plies as u16 }
+        let plies = plies as u16;
+        if wins { Self { to_win: 0, to_lose: INFINITE, plies } } else { Self { to_win: INFINITE, to_lose: 0, plies } }
     }
+}
+
+/// The search of a position stops when one of its numbers gets this high.
+#[derive(Clone, Copy)]
+struct Thresholds {
+    to_win: u32,
+    to_lose: u32,
+}
+
+/// A move, and the numbers of the position after it.
+#[derive(Clone, Copy)]
+struct Child {
+    point: Point,
+    numbers: Numbers,
+}
+
+/// What the threats on the board leave to search.
+enum Expansion {
+    Moves(Points),
+    /// The attacker wins, by this line.
+    Won(Vec<Point>),
+    /// The attack is over.
+    Escaped,
 }
 
 /// What it has proven carries over, so a win that was once found is not lost on the way.
@@ -40,7 +64,7 @@ impl Prover {
     /// A win for the side to move, if there is any. `None` if `meter` runs out first.
     pub fn prove(&mut self, board: &mut Board, meter: &mut LimitMeter) -> Option<Option<Vec<Point>>> {
         let attacker = board.mover();
-        let numbers = self.search(board, attacker, (INFINITE, INFINITE), meter)?;
+        let numbers = self.search(board, attacker, Thresholds { to_win: INFINITE, to_lose: INFINITE }, meter)?;
         Some((numbers.to_win == 0).then(|| self.line(board, attacker)))
     }
 
@@ -51,87 +75,99 @@ impl Prover {
         }
     }
 
-    /// Searches until one of the position's numbers reaches its limit.
+    /// Searches until one of the position's numbers reaches its threshold.
     fn search(
         &mut self,
         board: &mut Board,
         attacker: Colour,
-        limits: (u32, u32),
+        thresholds: Thresholds,
         meter: &mut LimitMeter,
     ) -> Option<Numbers> {
         meter.count()?;
         if self.tables[attacker as usize].len() > MAX_ENTRIES {
             self.forget(false);
-            (self.tables[attacker as usize].len() < MAX_ENTRIES / 2).then_some(())?;
+            if self.tables[attacker as usize].len() >= MAX_ENTRIES / 2 {
+                return None;
+            }
         }
-        let numbers = match options(board, attacker) {
-            Ok(moves) => self.descend(board, attacker, moves, limits, meter)?,
-            Err(Some(line)) => Numbers::settled(board.mover() == attacker, line.len() + 1),
-            Err(None) => Numbers::settled(board.mover() != attacker, 0),
+        let numbers = match expand(board, attacker) {
+            Expansion::Moves(moves) => self.descend(board, attacker, moves, thresholds, meter)?,
+            Expansion::Won(line) => Numbers::settled(board.mover() == attacker, line.len() + 1),
+            Expansion::Escaped => Numbers::settled(board.mover() != attacker, 0),
         };
         self.tables[attacker as usize].insert(board.key(), numbers);
         Some(numbers)
     }
 
+    /// Searches the most-proving child again and again, until the position is settled or reaches a threshold.
     fn descend(
         &mut self,
         board: &mut Board,
         attacker: Colour,
         moves: Points,
-        limits: (u32, u32),
+        thresholds: Thresholds,
         meter: &mut LimitMeter,
     ) -> Option<Numbers> {
         let mut children: SmallVec<[_; 16]> =
-            moves.iter().map(|point| (point, self.after(board, attacker, point))).collect();
+            moves.iter().map(|point| Child { point, numbers: self.after(board, attacker, point) }).collect();
         loop {
-            let (mut best, mut second, mut sum) = ((INFINITE, 0), INFINITE, 0);
-            for (place, (_, child)) in children.iter().enumerate() {
-                (best, second) = (best.min((child.to_lose, place)), second.min(child.to_lose.max(best.0)));
-                sum = (sum + child.to_win).min(INFINITE - 1);
+            // To win takes one child that loses, and to lose takes every child to win.
+            let mut to_win = INFINITE;
+            let mut to_lose = 0;
+            let mut most_proving = 0;
+            let mut second_best = INFINITE;
+            for (place, Child { numbers, .. }) in children.iter().enumerate() {
+                second_best = second_best.min(numbers.to_lose.max(to_win));
+                if numbers.to_lose < to_win {
+                    to_win = numbers.to_lose;
+                    most_proving = place;
+                }
+                to_lose = (to_lose + numbers.to_win).min(INFINITE - 1);
             }
-            if best.0 == 0 || sum == 0 {
-                let (wins, plies) = (
-                    best.0 == 0,
-                    children.iter().filter(|child| best.0 > 0 || child.1.to_lose == 0).map(|child| child.1.plies),
-                );
-                let plies = if wins { plies.min() } else { plies.max() }.unwrap_or(0);
-                return Some(Numbers::settled(
-                    wins,
-                    if wins == (board.mover() == attacker) { usize::from(plies) + 1 } else { 0 },
-                ));
-            } else if best.0 >= limits.0 || sum >= limits.1 {
-                return Some(Numbers { to_win: best.0, to_lose: sum, plies: 0 });
+            if to_win == 0 || to_lose == 0 {
+                let wins = to_win == 0;
+                let attacker_wins = wins == (board.mover() == attacker);
+                return Some(Numbers::settled(wins, if attacker_wins { proof_plies(&children, wins) } else { 0 }));
             }
-            // A little slack saves going back and forth between two moves (Pawlewicz and Lew, 2006).
-            let (point, child) = children[best.1];
-            let child_limits = (limits.1 - sum + child.to_win, limits.0.min(second + second / 4 + 1));
-            board.push(point);
-            let numbers = self.search(board, attacker, child_limits, meter);
+            if to_win >= thresholds.to_win || to_lose >= thresholds.to_lose {
+                return Some(Numbers { to_win, to_lose, plies: 0 });
+            }
+            let child = &mut children[most_proving];
+            let child_thresholds = Thresholds {
+                to_win: thresholds.to_lose - to_lose + child.numbers.to_win,
+                // A little slack saves going back and forth between two moves (Pawlewicz and Lew, 2006).
+                to_lose: thresholds.to_win.min(second_best + second_best / 4 + 1),
+            };
+            board.push(child.point);
+            let numbers = self.search(board, attacker, child_thresholds, meter);
             board.undo();
-            children[best.1].1 = numbers?;
+            child.numbers = numbers?;
         }
     }
 
     /// The numbers after `point`. For a new position they are a guess: a threat that builds on other lines is promising.
     fn after(&self, board: &Board, attacker: Colour, point: Point) -> Numbers {
-        self.tables[attacker as usize].get(&board.key_after(board.mover(), point)).copied().unwrap_or_else(|| {
-            let shapes = board.shapes(attacker, point);
-            let strength = shapes.fours() + shapes.count(Shape::Three) + shapes.threes();
-            let to_lose = if board.mover() == attacker { [8, 6, 4, 2, 1][strength.min(4) as usize] } else { 1 };
-            Numbers { to_win: if board.mover() == attacker { 1 } else { 3 }, to_lose, plies: 0 }
-        })
+        if let Some(&known) = self.tables[attacker as usize].get(&board.key_after(board.mover(), point)) {
+            return known;
+        }
+        if board.mover() != attacker {
+            return Numbers { to_win: 3, to_lose: 1, plies: 0 };
+        }
+        let shapes = board.shapes(attacker, point);
+        let strength = shapes.fours() + shapes.count(Shape::Three) + shapes.threes();
+        Numbers { to_win: 1, to_lose: [8, 6, 4, 2, 1][strength.min(4) as usize], plies: 0 }
     }
 
     /// The attacker's quickest proven moves against the defender's slowest.
     fn line(&self, board: &mut Board, attacker: Colour) -> Vec<Point> {
-        let moves = match options(board, attacker) {
-            Ok(moves) => moves
-                .iter()
-                .map(|point| (self.after(board, attacker, point).plies, point))
-                .filter(|proven| proven.0 > 0),
-            Err(line) => return line.unwrap_or_default(),
+        let moves = match expand(board, attacker) {
+            Expansion::Moves(moves) => moves,
+            Expansion::Won(line) => return line,
+            Expansion::Escaped => return Vec::new(),
         };
-        let Some((_, point)) = (if board.mover() == attacker { moves.min() } else { moves.max() }) else {
+        let proven =
+            moves.iter().map(|point| (self.after(board, attacker, point).plies, point)).filter(|&(plies, _)| plies > 0);
+        let Some((_, point)) = (if board.mover() == attacker { proven.min() } else { proven.max() }) else {
             return Vec::new();
         };
         board.push(point);
@@ -141,21 +177,48 @@ impl Prover {
     }
 }
 
-/// The moves to search. If there are none, the attacker's winning line, or `None` if the attack is over.
-fn options(board: &mut Board, attacker: Colour) -> Result<Points, Option<Vec<Point>>> {
+/// The length of a settled position's proof: by the quickest win if its mover `wins`, or else the slowest loss.
+fn proof_plies(children: &[Child], wins: bool) -> usize {
+    let numbers = children.iter().map(|child| child.numbers);
+    let plies = if wins {
+        numbers.filter(|numbers| numbers.to_lose == 0).map(|numbers| numbers.plies).min()
+    } else {
+        numbers.map(|numbers| numbers.plies).max()
+    };
+    usize::from(plies.unwrap_or(0)) + 1
+}
+
+fn expand(board: &mut Board, attacker: Colour) -> Expansion {
     if board.empty().is_empty() {
-        return Err(None);
+        return Expansion::Escaped;
     }
-    match (demand(board), board.mover() == attacker) {
-        (Demand::Win(point), true) => Err(Some(vec![point])),
-        (Demand::Lose(_), false) => Err(Some(Vec::new())),
-        (Demand::Win(_) | Demand::Nothing, false) | (Demand::Lose(_), true) => Err(None),
-        (Demand::Block(point), _) => Ok(Points::from_iter([point])),
-        (Demand::Defend(moves), false) => Ok(moves),
-        (demand, true) => {
-            quick_win(board).map_or(Ok(()), |line| Err(Some(line)))?;
-            let threats = board.points_that(attacker, Makes::Four) | board.points_that(attacker, Makes::Three);
-            Ok(if let Demand::Defend(moves) = demand { moves & threats } else { board.allowed(attacker, threats) })
-        }
+    if board.mover() == attacker { attacks(board) } else { defences(board) }
+}
+
+fn attacks(board: &mut Board) -> Expansion {
+    let forced = match demand(board) {
+        Demand::Win(point) => return Expansion::Won(vec![point]),
+        Demand::Lose(_) => return Expansion::Escaped,
+        Demand::Block(point) => return Expansion::Moves(Points::from_iter([point])),
+        Demand::Defend(moves) => Some(moves),
+        Demand::Nothing => None,
+    };
+    if let Some(line) = quick_win(board) {
+        return Expansion::Won(line);
+    }
+    let attacker = board.mover();
+    let threats = board.points_that(attacker, Makes::Four) | board.points_that(attacker, Makes::Three);
+    Expansion::Moves(match forced {
+        Some(moves) => moves & threats,
+        None => board.allowed(attacker, threats),
+    })
+}
+
+fn defences(board: &mut Board) -> Expansion {
+    match demand(board) {
+        Demand::Win(_) | Demand::Nothing => Expansion::Escaped,
+        Demand::Lose(_) => Expansion::Won(Vec::new()),
+        Demand::Block(point) => Expansion::Moves(Points::from_iter([point])),
+        Demand::Defend(moves) => Expansion::Moves(moves),
     }
 }
