@@ -7,7 +7,7 @@ use std::time::Duration;
 use common::Scratch;
 use fastrand::Rng;
 use itertools::Itertools;
-use ludologic::sat::{Error, ExternalSolver, FiniteVar, KnowledgeBase, Lit};
+use ludologic::sat::{Error, ExternalSolver, FiniteVar, KnowledgeBase, Lit, SolverFault};
 
 const VARS: usize = 9;
 
@@ -177,4 +177,13 @@ fn a_faulty_solver_is_a_clear_error() {
         let message = kb.entails(&[], either[0]).unwrap_err().to_string();
         assert!(message.contains(words), "{message}");
     }
+}
+
+#[test]
+fn the_kind_of_a_solvers_fault_is_a_field() {
+    let mut kb = KnowledgeBase::with_solver(ExternalSolver::new("no/such/solver"));
+    let lit = kb.fresh();
+    let error = kb.entails(&[], lit).unwrap_err();
+    let Error::Solver { fault: SolverFault::Start(cause), .. } = &error else { panic!("{error}") };
+    assert_eq!(cause.kind(), std::io::ErrorKind::NotFound);
 }
