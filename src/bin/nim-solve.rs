@@ -93,8 +93,8 @@ fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<()> {
     match cli.command {
         None => {
-            let verdict = cli.game.rules()?.solve(&cli.game.piles)?;
-            Ok(if cli.json { cli::show_json(&verdict) } else { cli::show(verdict) }?)
+            let solution = cli.game.rules()?.solve(&cli.game.piles)?;
+            Ok(if cli.json { cli::show_json(&solution) } else { cli::show(solution) }?)
         }
         Some(Command::Play { game, first, second }) => {
             let other = if first == Player::Person { Player::Machine } else { Player::Person };

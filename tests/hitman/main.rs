@@ -5,6 +5,7 @@ mod common;
 
 mod cli;
 mod eager;
+mod errors;
 mod exploration;
 mod grading;
 mod knowledge;

@@ -48,7 +48,8 @@ fn explore(screen: &Screen, map: &Map, options: Options) -> Result<Option<Explor
     let mut known = Recollection::new(map.grid().width(), map.grid().height());
     let mut hint = String::new();
     loop {
-        let (steps, last) = (explorer.steps(), explorer.steps().len() - 1);
+        let steps = explorer.steps();
+        let last = explorer.steps().len() - 1;
         known.add(&steps[last]);
         cli::redraw(&format!(
             "Phase 1: {} penalties, {} cells undetermined. The map holds {} guards and {} civilians.\n\

@@ -33,21 +33,29 @@ pub enum Content {
     Civilian(Direction),
 }
 
-/// Each content, with its token in map files and its name in the course.
-const SPELLINGS: [(Content, &str, &str); 13] = [
-    (Content::Empty, ".", "EMPTY"),
-    (Content::Wall, "#", "WALL"),
-    (Content::Target, "T", "TARGET"),
-    (Content::Suit, "S", "SUIT"),
-    (Content::Wire, "W", "PIANO_WIRE"),
-    (Content::Guard(North), "GN", "GUARD_N"),
-    (Content::Guard(East), "GE", "GUARD_E"),
-    (Content::Guard(South), "GS", "GUARD_S"),
-    (Content::Guard(West), "GW", "GUARD_W"),
-    (Content::Civilian(North), "CN", "CIVIL_N"),
-    (Content::Civilian(East), "CE", "CIVIL_E"),
-    (Content::Civilian(South), "CS", "CIVIL_S"),
-    (Content::Civilian(West), "CW", "CIVIL_W"),
+struct Spelling {
+    content: Content,
+    /// In map files.
+    token: &'static str,
+    /// In the course.
+    name: &'static str,
+}
+
+/// In the order of [`Content::index`].
+const SPELLINGS: [Spelling; 13] = [
+    Spelling { content: Content::Empty, token: ".", name: "EMPTY" },
+    Spelling { content: Content::Wall, token: "#", name: "WALL" },
+    Spelling { content: Content::Target, token: "T", name: "TARGET" },
+    Spelling { content: Content::Suit, token: "S", name: "SUIT" },
+    Spelling { content: Content::Wire, token: "W", name: "PIANO_WIRE" },
+    Spelling { content: Content::Guard(North), token: "GN", name: "GUARD_N" },
+    Spelling { content: Content::Guard(East), token: "GE", name: "GUARD_E" },
+    Spelling { content: Content::Guard(South), token: "GS", name: "GUARD_S" },
+    Spelling { content: Content::Guard(West), token: "GW", name: "GUARD_W" },
+    Spelling { content: Content::Civilian(North), token: "CN", name: "CIVIL_N" },
+    Spelling { content: Content::Civilian(East), token: "CE", name: "CIVIL_E" },
+    Spelling { content: Content::Civilian(South), token: "CS", name: "CIVIL_S" },
+    Spelling { content: Content::Civilian(West), token: "CW", name: "CIVIL_W" },
 ];
 
 impl Content {
@@ -72,19 +80,20 @@ impl Content {
 
     /// Its token in map files, such as `GN`.
     pub fn token(self) -> &'static str {
-        SPELLINGS[self.index()].1
+        SPELLINGS[self.index()].token
     }
 
     /// Its name in the course, such as `GUARD_N`.
     pub fn name(self) -> &'static str {
-        SPELLINGS[self.index()].2
+        SPELLINGS[self.index()].name
     }
 
     /// Reads a token or a name, in any case.
     pub fn from_word(word: &str) -> Option<Self> {
-        let spelt =
-            |(_, token, name): &&(_, &str, &str)| word.eq_ignore_ascii_case(token) || word.eq_ignore_ascii_case(name);
-        SPELLINGS.iter().find(spelt).map(|spelling| spelling.0)
+        let spelt = |Spelling { token, name, .. }: &&Spelling| {
+            word.eq_ignore_ascii_case(token) || word.eq_ignore_ascii_case(name)
+        };
+        SPELLINGS.iter().find(spelt).map(|spelling| spelling.content)
     }
 
     /// The set that holds just this content.
@@ -158,12 +167,15 @@ impl Contents {
 
     /// The contents in the set.
     pub fn iter(self) -> impl Iterator<Item = Content> + Clone {
-        SPELLINGS.iter().map(|spelling| spelling.0).filter(move |content| content.is(self))
+        SPELLINGS.iter().map(|spelling| spelling.content).filter(move |content| content.is(self))
     }
 
     /// The content, if the set holds exactly one.
     pub fn single(self) -> Option<Content> {
-        SPELLINGS.get(self.0.trailing_zeros() as usize).filter(|_| self.0.is_power_of_two()).map(|spelling| spelling.0)
+        SPELLINGS
+            .get(self.0.trailing_zeros() as usize)
+            .filter(|_| self.0.is_power_of_two())
+            .map(|spelling| spelling.content)
     }
 
     /// Whether every content of this set is in `other`.
@@ -209,7 +221,8 @@ impl Not for Contents {
 /// Completes "the cell is …", by what it may be or by what it is not, whichever is shorter.
 impl fmt::Display for Contents {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (allowed, excluded) = (self.phrases(), (!*self).phrases());
+        let allowed = self.phrases();
+        let excluded = (!*self).phrases();
         match (allowed.len(), excluded.len()) {
             (_, 0) => f.write_str("anything"),
             (yes, no) if yes <= no => f.write_str(&allowed.join(" or ")),

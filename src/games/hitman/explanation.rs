@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Content, Error, Explorer, Map, Proof, Step};
+use super::{Content, Error, Explorer, Map, Proof, Step, Violation};
 use crate::grid::Cell;
 
 /// What is known of one cell after one step.
@@ -25,13 +25,13 @@ impl Explorer {
     ///
     /// Fails if the cell is off the map, or if an external solver fails.
     pub fn explain(&mut self, cell: Cell) -> Result<Explanation, Error> {
-        let (step, possible) = (self.steps().len() - 1, self.knowledge().possible());
+        let step = self.steps().len() - 1;
+        let possible = self.knowledge().possible();
         let corner = Cell::new(possible.width() as i32 - 1, possible.height() as i32 - 1);
-        let off_map = || Error::Protocol(format!("{cell} is off the map, which goes from (0,0) to {corner}"));
-        let claim = *possible.get(cell).ok_or_else(off_map)?;
+        let claim = *possible.get(cell).ok_or(Violation::OffMap { cell, corner })?;
         let settles = |step: &Step| {
-            step.saw.iter().any(|saw| saw.0 == cell)
-                || step.deduced.iter().any(|news| (news.cell, news.after) == (cell, claim))
+            step.saw.iter().any(|&(seen, _)| seen == cell)
+                || step.deduced.iter().any(|news| news.cell == cell && news.after == claim)
         };
         let earliest = self.steps().iter().position(settles).unwrap_or(step);
         let proof =
@@ -43,7 +43,7 @@ impl Explorer {
 
         let chances = self.knowledge().odds().at(cell);
         explanation.odds = claim.iter().map(|content| (content, chances.of(content.alone()))).collect();
-        explanation.odds.sort_by(|a, b| b.1.total_cmp(&a.1));
+        explanation.odds.sort_by(|(_, a), (_, b)| b.total_cmp(a));
         for &(content, _) in &explanation.odds[..2] {
             let world = self.knowledge_mut().world_with(cell, content.alone())?;
             explanation.worlds.extend(world.and_then(|world| Map::new(world).ok()));

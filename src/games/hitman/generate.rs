@@ -47,7 +47,7 @@ impl Default for Recipe {
 }
 
 /// A dense map may fail to be fair by chance, so it is tried for until this many cells were drawn.
-const PATIENCE: usize = 500_000;
+const MAX_CELLS_DRAWN: usize = 500_000;
 
 impl Recipe {
     /// Makes the map that `seed` stands for. It has one target, one suit and one wire.
@@ -67,7 +67,7 @@ impl Recipe {
             return Err(InputError::new("there is no room for the start, the three items and those densities"));
         }
         let mut rng = Rng::with_seed(seed);
-        let grid = (0..PATIENCE / area).find_map(|_| self.attempt(&mut rng, counts));
+        let grid = (0..MAX_CELLS_DRAWN / area).find_map(|_| self.attempt(&mut rng, counts));
         Map::new(grid.ok_or_else(|| InputError::new("found no map this dense in which every cell can be seen"))?)
     }
 
@@ -126,12 +126,34 @@ fn stays_open(map: &Grid<Content>, spot: Cell) -> bool {
     false
 }
 
-/// Up to about `count` cells of walls that split the largest room in two, again and again.
+/// A rectangle of cells. The greatest is the largest. Each array has `x` and then `y`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Room {
+    area: i32,
+    corner: [i32; 2],
+    size: [i32; 2],
+}
+
+impl Room {
+    fn new(corner: [i32; 2], size: [i32; 2]) -> Self {
+        Self { area: size[0] * size[1], corner, size }
+    }
+
+    /// The part that is `length` long on `axis`, from `start` on.
+    fn part(mut self, axis: usize, start: i32, length: i32) -> Self {
+        self.corner[axis] += start;
+        self.size[axis] = length;
+        Self::new(self.corner, self.size)
+    }
+}
+
+/// Recursive division: up to about `count` cells of walls that split the largest room in two, again and again.
 fn partitions(map: &Grid<Content>, rng: &mut Rng, count: usize) -> Vec<Cell> {
     const NARROWEST: i32 = 2;
-    let mut rooms = std::collections::BinaryHeap::from([(0, [0, 0], [map.width() as i32, map.height() as i32])]);
+    let mut rooms = std::collections::BinaryHeap::from([Room::new([0, 0], [map.width() as i32, map.height() as i32])]);
     let mut walls = Vec::new();
-    while let Some((_, corner, size)) = rooms.pop().filter(|_| walls.len() < count) {
+    while let Some(room) = rooms.pop().filter(|_| walls.len() < count) {
+        let Room { corner, size, .. } = room;
         let (across, along) = if size[0] >= size[1] { (0, 1) } else { (1, 0) };
         if size[across] <= 2 * NARROWEST {
             continue;
@@ -144,12 +166,8 @@ fn partitions(map: &Grid<Content>, rng: &mut Rng, count: usize) -> Vec<Cell> {
             cell[along] += offset;
             walls.push(cell.into());
         }
-        for (start, length) in [(0, cut), (cut + 1, size[across] - cut - 1)] {
-            let (mut corner, mut size) = (corner, size);
-            corner[across] += start;
-            size[across] = length;
-            rooms.push((size[0] * size[1], corner, size));
-        }
+        rooms.push(room.part(across, 0, cut));
+        rooms.push(room.part(across, cut + 1, size[across] - cut - 1));
     }
     walls
 }

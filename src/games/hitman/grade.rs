@@ -66,15 +66,19 @@ fn referee(command: &[String], map: &Map, time_limit: Duration, grade: &mut Grad
             (Ok(Reply::Act { action }), _) => drop(referee.act(action).map_err(|error| error.to_string())?),
             (Ok(Reply::SendContent { map: answer, guessed }), 1) => {
                 // As in a dictionary, the last entry for a cell is the one that counts.
-                let (answer, guessed) = (FxHashMap::from_iter(answer), FxHashSet::from_iter(guessed));
+                let answer = FxHashMap::from_iter(answer);
+                let guessed = FxHashSet::from_iter(guessed);
                 let (right, score) =
                     mark(map, answer.iter().map(|(&cell, &content)| (cell, content)), referee.penalties());
                 let wrong = answer
                     .iter()
                     .filter(|&(cell, content)| !guessed.contains(cell) && map.grid().get(*cell) != Some(content));
-                (grade.right, grade.false_certainties) = (Some(right), Some(wrong.count()));
-                (grade.phase1_penalties, grade.phase1_score) = (Some(referee.penalties()), Some(score));
-                (referee, true_map) = (Referee::new(map, Phase::Mission), Some(entries(map.grid())));
+                grade.right = Some(right);
+                grade.false_certainties = Some(wrong.count());
+                grade.phase1_penalties = Some(referee.penalties());
+                grade.phase1_score = Some(score);
+                referee = Referee::new(map, Phase::Mission);
+                true_map = Some(entries(map.grid()));
             }
             (Ok(Reply::EndPhase2), 2) => {
                 grade.phase2_penalties = referee.mission_accomplished().then(|| referee.penalties());

@@ -16,6 +16,7 @@
 //! ```
 
 mod content;
+mod error;
 mod explanation;
 mod explore;
 mod generate;
@@ -30,6 +31,7 @@ mod rules;
 pub mod view;
 
 pub use content::{Content, Contents};
+pub use error::{Error, Violation};
 pub use explanation::Explanation;
 pub use explore::{Answer, Evidence, Explorer, Goal, Options, Step, Strategy, known_map_tour};
 pub use generate::{Layout, Recipe};
@@ -41,26 +43,3 @@ pub use protocol::run_agent;
 pub use record::{Exploration, Mission, RECORD_VERSION, Recollection, Record, Source, explore, walk};
 pub use referee::{MissionStatus, Phase, Referee, Status};
 pub use rules::Action;
-
-/// Why a game could not go on.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// The other side broke the rules or the protocol.
-    #[error("{0}")]
-    Protocol(String),
-    /// An external solver failed.
-    #[error(transparent)]
-    Solver(crate::sat::Error),
-    /// A stream could not be read or written.
-    #[error("cannot talk to the other side")]
-    Io(#[from] std::io::Error),
-}
-
-impl From<crate::sat::Error> for Error {
-    fn from(error: crate::sat::Error) -> Self {
-        match error {
-            crate::sat::Error::Contradiction => Self::Protocol("no map fits all the statuses so far".into()),
-            fault => Self::Solver(fault),
-        }
-    }
-}

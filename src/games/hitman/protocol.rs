@@ -4,7 +4,7 @@ use std::io::{BufRead, Write};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Content, Error, Explorer, Map, Options, Status, map::check_size, plan_mission};
+use super::{Action, Content, Error, Explorer, Map, Options, Status, Violation, map::check_size, plan_mission};
 use crate::{
     grid::{Cell, Grid},
     text::read_line,
@@ -48,20 +48,17 @@ pub fn entries(grid: &Grid<Content>) -> Vec<(Cell, Content)> {
 ///
 /// Fails if a line is not a status that can follow the ones before, or if a stream or solver fails.
 pub fn run_agent(input: impl BufRead, output: impl Write, options: Options, max_states: usize) -> Result<(), Error> {
-    let mut wire = Wire { input, output, line: 0 };
-    wire.play(options, max_states).map_err(|error| match error {
-        Error::Protocol(fault) => Error::Protocol(format!("line {} of the input: {fault}", wire.line)),
-        other => other,
-    })
+    let mut connection = Connection { input, output, line: 0 };
+    connection.play(options, max_states).map_err(|error| error.at_line(connection.line))
 }
 
-struct Wire<I, O> {
+struct Connection<I, O> {
     input: I,
     output: O,
     line: usize,
 }
 
-impl<I: BufRead, O: Write> Wire<I, O> {
+impl<I: BufRead, O: Write> Connection<I, O> {
     fn play(&mut self, options: Options, max_states: usize) -> Result<(), Error> {
         let Some(mut message) = self.receive()? else { return Ok(()) };
         if message.status.phase == 1 {
@@ -78,7 +75,7 @@ impl<I: BufRead, O: Write> Wire<I, O> {
         for step in plan_mission(&true_map(message)?, max_states).map_or(Vec::new(), |plan| plan.steps) {
             let Some(next) = self.exchange(&Reply::Act { action: step.action })? else { return Ok(()) };
             if next.status.pose() != step.pose {
-                return Err(Error::Protocol(format!("after {}, Hitman should be at {}", step.action, step.pose.cell)));
+                return Err(Violation::OffPlan { action: step.action, expected: step.pose }.into());
             }
         }
         self.send(&Reply::EndPhase2)
@@ -99,27 +96,24 @@ impl<I: BufRead, O: Write> Wire<I, O> {
         while let Some(line) = read_line(&mut self.input)? {
             self.line += 1;
             if !line.trim().is_empty() {
-                return serde_json::from_str(&line)
-                    .map(Some)
-                    .map_err(|error| Error::Protocol(format!("not a status: {error}")));
+                return Ok(Some(serde_json::from_str(&line).map_err(Violation::NotAStatus)?));
             }
         }
         Ok(None)
     }
 }
 
-fn true_map(Message { status, map }: Message) -> Result<Map, Error> {
-    let fault = |message: String| Error::Protocol(message);
-    check_size(status.n, status.m).map_err(|error| fault(error.message))?;
+fn true_map(Message { status, map }: Message) -> Result<Map, Violation> {
+    check_size(status.n, status.m).map_err(Violation::bad_map)?;
     let mut grid = Grid::filled(status.n, status.m, None);
-    for (cell, content) in map.ok_or_else(|| fault("the first status of phase 2 must have the true `map`".into()))? {
+    for (cell, content) in map.ok_or(Violation::MissingMap)? {
         if !grid.contains(cell) {
-            return Err(fault(format!("{cell} is off the map")));
+            return Err(Violation::ExtraCell { cell });
         }
         grid[cell] = Some(content);
     }
     if let Some(cell) = grid.cells().find(|&cell| grid[cell].is_none()) {
-        return Err(fault(format!("the map lacks {cell}")));
+        return Err(Violation::MissingCell { cell });
     }
-    Map::new(grid.map(|content| content.unwrap_or(Content::Empty))).map_err(|error| fault(error.message))
+    Map::new(grid.map(|content| content.unwrap_or(Content::Empty))).map_err(Violation::bad_map)
 }

@@ -144,7 +144,7 @@ impl Exploration {
         explorer.steps() == self.steps
             && explorer.one_of_each() == self.one_of_each
             && self.steps.last().is_some_and(|step| step.penalties == self.penalties)
-            && guessed.eq(self.guesses.iter().map(|guess| guess.0))
+            && guessed.eq(self.guesses.iter().map(|&(cell, _)| cell))
             && self.presumed.len() <= self.guesses.len()
             && mark(map, certain.chain(self.guesses.iter().copied()), self.penalties) == (self.right, self.score)
     }
@@ -204,10 +204,20 @@ impl Mission {
 
 impl From<Result<MissionPlan, Impossible>> for Mission {
     fn from(planned: Result<MissionPlan, Impossible>) -> Self {
-        let impossible = planned.as_ref().err().copied();
-        let (penalties, optimal, states, steps) =
-            planned.map(|plan| (Some(plan.penalties), plan.optimal, plan.states, plan.steps)).unwrap_or_default();
-        Self { penalties, optimal, actions: steps.iter().map(|step| step.action).collect(), impossible, states, steps }
+        match planned {
+            Ok(MissionPlan { steps, penalties, optimal, states }) => {
+                let actions = steps.iter().map(|step| step.action).collect();
+                Self { penalties: Some(penalties), optimal, actions, impossible: None, states, steps }
+            }
+            Err(reason) => Self {
+                penalties: None,
+                optimal: false,
+                actions: Vec::new(),
+                impossible: Some(reason),
+                states: 0,
+                steps: Vec::new(),
+            },
+        }
     }
 }
 
@@ -220,7 +230,8 @@ pub enum Source {
     Deduced,
 }
 
-/// What Hitman knew after some steps, rebuilt from their record.
+/// Hitman's belief state: what he knew after some steps, rebuilt from their record.
+#[doc(alias = "belief state")]
 #[derive(Clone, Debug)]
 pub struct Recollection {
     /// What each cell might hold.

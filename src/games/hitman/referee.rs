@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Action, Content, Contents, Error, Map,
+    Action, Content, Contents, Error, Map, Violation,
     rules::{self, Feat, START, Scene},
 };
 use crate::grid::{Cell, Direction, Grid, Pose};
@@ -112,15 +112,18 @@ impl Referee {
     /// Refuses the actions of phase 2 in phase 1.
     pub fn act(&mut self, action: Action) -> Result<u32, Error> {
         if self.phase == Phase::Exploration && !Action::WALKING.contains(&action) {
-            return Err(Error::Protocol(format!("{action} is not an action of phase 1")));
+            return Err(Violation::IllegalAction { action }.into());
         }
         let effect = rules::step(self, self.pose, action);
-        (self.pose, self.succeeded) = (effect.pose, effect.succeeded);
+        self.pose = effect.pose;
+        self.succeeded = effect.succeeded;
         self.penalties += effect.cost;
         if let Some(cell) = effect.emptied {
-            let gone = std::mem::replace(&mut self.world[cell], Content::Empty);
-            self.guards -= usize::from(gone.is(Contents::GUARD));
-            self.civilians -= usize::from(gone.is(Contents::CIVILIAN));
+            match std::mem::replace(&mut self.world[cell], Content::Empty) {
+                Content::Guard(_) => self.guards -= 1,
+                Content::Civilian(_) => self.civilians -= 1,
+                _ => {}
+            }
         }
         if let Some(feat) = effect.feat {
             self.feats[feat as usize] = true;

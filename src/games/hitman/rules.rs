@@ -152,7 +152,9 @@ pub fn step(scene: &impl Scene, pose: Pose, action: Action) -> Effect {
     }
     let neutralizes = matches!(action, Action::NeutralizeGuard | Action::NeutralizeCivil);
     if succeeded && (neutralizes || matches!(action, Action::PutOnSuit | Action::KillTarget)) {
-        cost += NEUTRALIZE_PENALTY * u32::from(neutralizes);
+        if neutralizes {
+            cost += NEUTRALIZE_PENALTY;
+        }
         cost += WITNESS_PENALTY * witnesses(&Without { scene, emptied }, pose.cell).count() as u32;
     }
     Effect { succeeded, cost, pose, emptied, feat }
@@ -167,7 +169,8 @@ pub fn suit_excuses(action: Action) -> bool {
 pub fn watching_guards(scene: &impl Scene, cell: Cell) -> impl Iterator<Item = Cell> {
     let watcher = move |direction: Direction| {
         let guard = Content::Guard(direction.opposite()).alone();
-        let (near, far) = (cell.towards(direction, 1), cell.towards(direction, 2));
+        let near = cell.towards(direction, 1);
+        let far = cell.towards(direction, 2);
         if scene.holds(near, guard) {
             Some(near)
         } else {

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use super::{Convention, Position, Rules, verdict::table_size};
+use super::{Convention, Position, Rules, solution::table_size};
 use crate::search::{AlphaBeta, Budget, minimax};
 
 /// A way to find out who wins.
@@ -41,8 +41,10 @@ impl Method {
         let started = Instant::now();
         let mut position = Position::new(rules, piles);
         let (first_player_wins, nodes) = if self == Self::Theorem {
-            let applies = rules.takes.is_none() || rules.convention == Convention::Normal;
-            (applies.then(|| rules.solve(piles))?.ok()?.first_player_wins, 1)
+            if rules.takes.is_some() && rules.convention == Convention::Misere {
+                return None;
+            }
+            (rules.solve(piles).ok()?.first_player_wins, 1)
         } else {
             let solution = match self {
                 _ if !position.is_searchable() => None,

@@ -17,8 +17,10 @@ impl Grundy {
         // Each value depends on only the `reach` before it, so once that many repeat, all do.
         // Brent's method finds the repeat, by comparing with a stretch whose end keeps doubling.
         let reach = takes[takes.len() - 1] as usize;
-        let (mut values, mut mark) = (Vec::<u16>::new(), reach);
-        // One of the first `takes.len() + 1` numbers is always missing. `met[v]` is the last pile that could reach value v.
+        let mut values = Vec::<u16>::new();
+        let mut mark = reach;
+        // A pile's value is the mex: the least number that no move leads to. It is at most `takes.len()`.
+        // `met[v]` is the last pile that could reach value v.
         let mut met = vec![usize::MAX; takes.len() + 1];
         for pile in 0..MAX_WORK / (takes.len() + 10) {
             if pile as u64 > largest || (pile > mark && values[pile - reach..] == values[mark - reach..mark]) {
@@ -27,11 +29,11 @@ impl Grundy {
             if pile == 2 * mark {
                 mark = pile;
             }
-            takes
-                .iter()
-                .filter_map(|&take| pile.checked_sub(take as usize))
-                .for_each(|left| met[usize::from(values[left])] = pile);
-            values.push(met.iter().position(|&last| last != pile).expect("one is missing") as u16);
+            for left in takes.iter().filter_map(|&take| pile.checked_sub(take as usize)) {
+                met[usize::from(values[left])] = pile;
+            }
+            let mex = met.iter().position(|&last| last != pile).expect("one is missing");
+            values.push(mex as u16);
         }
         Err(Error::TooLarge(format!("its Grundy values do not repeat within {} sticks", values.len())))
     }

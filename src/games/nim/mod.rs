@@ -3,23 +3,24 @@
 //! ```
 //! use ludologic::nim::{Convention, Rules, Take};
 //!
-//! let verdict = Rules::new(Convention::Misere).solve(&[3, 4, 5])?;
-//! assert_eq!(verdict.winning_moves, [Take { pile: 1, take: 2 }]);
+//! let solution = Rules::new(Convention::Misere).solve(&[3, 4, 5])?;
+//! assert_eq!(solution.winning_moves, [Take { pile: 1, take: 2 }]);
 //! # Ok::<(), ludologic::nim::Error>(())
 //! ```
 
 mod compare;
+mod explanation;
 mod grundy;
 mod position;
 mod rules;
-mod verdict;
+mod solution;
 
 pub use compare::{Method, Trial};
 pub use position::Position;
 pub use rules::{Convention, MAX_TAKE, Rules, Take};
-pub use verdict::{Argument, Verdict};
+pub use solution::{Argument, Solution};
 
-/// Why a position has no verdict.
+/// Why a position has no solution.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     /// The list of what may be taken is no good.

@@ -1,7 +1,10 @@
 //! Phase 1: an agent that finds out the map from the referee's statuses alone.
 
 mod beliefs;
+mod check;
+mod costs;
 mod nearest;
+mod paths;
 mod planning;
 mod terrain;
 mod tour;
@@ -12,10 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use self::planning::Walk;
 pub use self::planning::known_map_tour;
-use super::{
-    Action, Content, Contents, Deduction, Error, Knowledge, Observation, Status, Totals, map,
-    rules::{HEARING_CAP, WATCHER_PENALTY},
-};
+use super::{Action, Content, Deduction, Error, Knowledge, Observation, Status, Totals};
 use crate::{
     grid::{Cell, Grid, Pose},
     sat::{ExternalSolver, KnowledgeBase},
@@ -147,10 +147,7 @@ impl Explorer {
     ///
     /// Fails if the status breaks the rules, or if an external solver fails.
     pub fn new(first: &Status, options: Options) -> Result<Self, Error> {
-        map::check_size(first.n, first.m).map_err(|error| Error::Protocol(error.message))?;
-        if first.guard_count.saturating_add(first.civil_count) > first.n * first.m {
-            return Err(Error::Protocol("the status counts more people than cells".into()));
-        }
+        check::totals(first)?;
         let kb = options.solver.clone().map_or_else(KnowledgeBase::new, KnowledgeBase::with_solver);
         let one_of_each = options.trust_promise && first.one_of_each == Some(true);
         let totals = Totals { guards: first.guard_count, civilians: first.civil_count, one_of_each };
@@ -170,7 +167,9 @@ impl Explorer {
     }
 
     fn take_in(&mut self, action: Option<Action>, status: &Status) -> Result<(), Error> {
-        let watchers = self.check(action, status).map_err(Error::Protocol)?;
+        let last = self.steps.last();
+        check::pose_and_percepts(self.knowledge.possible(), last.zip(action), status)?;
+        let watchers = last.map(|last| check::watchers(last, status)).transpose()?;
         let mut step = Step {
             action,
             pose: status.pose(),
@@ -183,34 +182,6 @@ impl Explorer {
         step.deduced = self.knowledge.learn(step.observations(self.options.evidence))?;
         self.steps.push(step);
         Ok(())
-    }
-
-    /// Checks that `status` can follow `action`, and returns the number of watching guards.
-    fn check(&self, action: Option<Action>, status: &Status) -> Result<Option<usize>, String> {
-        let possible = self.knowledge.possible();
-        let last = self.steps.last().zip(action);
-        let expected = last.map_or(super::rules::START, |(last, action)| {
-            let blocked =
-                !possible.get(action.steer(last.pose).cell).is_some_and(|may| may.allows(!Contents::OBSTACLE));
-            if blocked { last.pose } else { action.steer(last.pose) }
-        });
-        if status.phase != 1 || status.pose() != expected {
-            return Err(format!("expected a status of phase 1 at {}, facing {}", expected.cell, expected.facing));
-        }
-        let in_line = status
-            .vision
-            .iter()
-            .zip(1..)
-            .all(|(&(cell, _), steps)| cell == expected.ahead(steps) && possible.contains(cell));
-        if !in_line || status.vision.is_empty() == possible.contains(expected.ahead(1)) || status.hear > HEARING_CAP {
-            return Err(format!("the status's vision or hearing does not fit the position {}", expected.cell));
-        }
-        let Some((last, _)) = last else { return Ok(None) };
-        let rise = i64::from(status.penalties) - i64::from(last.penalties);
-        let watchers = (0..=4).find(|&guards| rise == i64::from(1 + WATCHER_PENALTY * guards));
-        watchers
-            .map(|guards| Some(guards as usize))
-            .ok_or(format!("the penalties rose by {rise}; expected 1, and 5 for each guard"))
     }
 
     /// What to do next, or `None` once there is nothing more to find out.

@@ -18,14 +18,14 @@ pub fn next_action(possible: &Grid<Contents>, from: Pose, wanted: impl Fn(Cell) 
         let reachable = Action::WALKING.map(|action| action.steer(pose)).into_iter();
         reachable
             .filter(|next| possible.holds(next.cell, !Contents::OBSTACLE))
-            .map(|next| (next, price(possible, next.cell)))
+            .map(|next| (next, cost(possible, next.cell)))
     };
     let path = astar(from, successors, |pose| if reveals(pose) { 0 } else { TENTHS }, reveals)?;
     Action::between(from, *path.nodes.get(1)?)
 }
 
 /// The cost of an action that ends on `cell`, with a little for each place where a watcher may be.
-fn price(possible: &Grid<Contents>, cell: Cell) -> u32 {
+fn cost(possible: &Grid<Contents>, cell: Cell) -> u32 {
     if possible.holds(cell, Contents::CIVILIAN) {
         return TENTHS;
     }
@@ -35,12 +35,13 @@ fn price(possible: &Grid<Contents>, cell: Cell) -> u32 {
         Some(&may) if may.allows(guard) && may.implies(Contents::PERSON) => {
             TENTHS * WATCHER_PENALTY / may.iter().count() as u32
         }
-        Some(may) => u32::from(may.allows(guard)),
-        None => 0,
+        Some(may) if may.allows(guard) => 1,
+        _ => 0,
     };
     let from_side = |direction: Direction| {
         let guard = Content::Guard(direction.opposite()).alone();
-        let (near, far) = (cell.towards(direction, 1), cell.towards(direction, 2));
+        let near = cell.towards(direction, 1);
+        let far = cell.towards(direction, 2);
         let clear = possible.get(near).is_some_and(|may| may.allows(Contents::EMPTY));
         risk(near, guard) + if clear { risk(far, guard) } else { 0 }
     };

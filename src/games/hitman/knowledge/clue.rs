@@ -79,12 +79,12 @@ impl Clue {
     }
 
     /// Whether it holds however its cases turn out.
-    pub fn is_spent(&self) -> bool {
+    pub fn is_satisfied(&self) -> bool {
         self.min <= 0 && self.max >= self.cases.len() as isize
     }
 
     /// Whether it fails however its cases turn out.
-    pub fn is_broken(&self) -> bool {
+    pub fn is_falsified(&self) -> bool {
         self.max < 0 || self.min > self.cases.len() as isize
     }
 
@@ -99,7 +99,7 @@ impl Clue {
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cell> + Clone {
-        self.cases.iter().flatten().map(|test| test.0)
+        self.cases.iter().flatten().map(|&(cell, _)| cell)
     }
 }
 
@@ -116,7 +116,8 @@ impl From<Observation> for Clue {
                 let exposed = (cell, !Contents::CIVILIAN);
                 let ways_to_be_seen = |direction: Direction| {
                     let guard = Content::Guard(direction.opposite()).alone();
-                    let (near, far) = (cell.towards(direction, 1), cell.towards(direction, 2));
+                    let near = cell.towards(direction, 1);
+                    let far = cell.towards(direction, 2);
                     [smallvec![exposed, (near, guard)], smallvec![exposed, (near, Contents::EMPTY), (far, guard)]]
                 };
                 Self::exactly(guards, Direction::ALL.into_iter().flat_map(ways_to_be_seen))

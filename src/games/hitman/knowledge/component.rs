@@ -78,17 +78,17 @@ impl Component {
 pub fn confirm(components: &mut [Component], pool: Tally, quotas: &Quotas) -> bool {
     let whole = pool + components.iter().map(|component| component.latest).sum();
     let mut progress = false;
-    let mut verdicts = FxHashMap::default();
+    let mut repairable = FxHashMap::default();
     for number in 0..components.len() {
         if components[number].undecided.iter().all(|&contents| contents == Contents::NONE) {
             continue;
         }
         let mut undecided = std::mem::take(&mut components[number].undecided);
         let others = whole - components[number].latest;
-        verdicts.clear();
+        repairable.clear();
         let mut fits = |own: Tally| {
             quotas.excess(others + own) == 0
-                || *verdicts.entry(own).or_insert_with(|| can_be_mended(others + own, components, number, quotas))
+                || *repairable.entry(own).or_insert_with(|| can_be_repaired(others + own, components, number, quotas))
         };
         for witness in &components[number].witnesses {
             for (&block, undecided) in witness.blocks.iter().zip(&mut undecided) {
@@ -108,7 +108,7 @@ pub fn confirm(components: &mut [Component], pool: Tally, quotas: &Quotas) -> bo
 
 /// Whether a world with this `tally` comes to meet the totals when each component but the `fixed`
 /// one in turn takes its most helpful witness. This is greedy, so `false` proves nothing.
-fn can_be_mended(mut tally: Tally, components: &[Component], fixed: usize, quotas: &Quotas) -> bool {
+fn can_be_repaired(mut tally: Tally, components: &[Component], fixed: usize, quotas: &Quotas) -> bool {
     for (number, component) in components.iter().enumerate() {
         if number != fixed && component.tallies.len() > 1 {
             let others = tally - component.latest;

@@ -21,6 +21,13 @@ use crate::{
     sat::{self, Lit},
 };
 
+/// A block of a cell that is not yet known to be possible, with its literal.
+struct UndecidedBlock {
+    cell: Cell,
+    contents: Contents,
+    lit: Lit,
+}
+
 /// A search for models of the undetermined cells that meet the totals.
 pub struct Search<'a> {
     encoding: &'a mut Encoding,
@@ -90,7 +97,7 @@ impl<'a> Search<'a> {
         // Each clause implies the ones before it, so one switch serves them all.
         let switch = self.encoding.kb.fresh();
         while !wanted.is_empty() {
-            self.encoding.kb.add_clause(wanted.iter().map(|&(_, _, lit)| lit).chain([!switch]));
+            self.encoding.kb.add_clause(wanted.iter().map(|block| block.lit).chain([!switch]));
             let Some(model) = self.model(switch)? else { break };
             if !self.take_in(&model, components) {
                 let was_broken = self.state_broken_total(&model);
@@ -106,16 +113,16 @@ impl<'a> Search<'a> {
                 *undecided = whole.fold(*undecided, |left, (block, _)| left & !block);
             }
         }
-        Ok(wanted.into_iter().map(|(cell, block, _)| (cell, block)).collect())
+        Ok(wanted.into_iter().map(|block| (block.cell, block.contents)).collect())
     }
 
-    fn undecided_blocks(&self, components: &[Component]) -> Vec<(Cell, Contents, Lit)> {
+    fn undecided_blocks(&self, components: &[Component]) -> Vec<UndecidedBlock> {
         let mut blocks = Vec::new();
         for component in components {
             for (&cell, &undecided) in component.cells.iter().zip(&component.undecided) {
                 if undecided != Contents::NONE {
                     let whole = self.encoding.blocks(cell).filter(|(block, _)| block.implies(undecided));
-                    blocks.extend(whole.map(|(block, lit)| (cell, block, lit)));
+                    blocks.extend(whole.map(|(contents, lit)| UndecidedBlock { cell, contents, lit }));
                 }
             }
         }
@@ -139,8 +146,8 @@ impl Knowledge {
         self.tidy();
         let quotas = self.quotas(totals)?;
         // One cell of the pool stands for them all.
-        let delegate = self.pool.last().copied();
-        let groups = self.groups().into_iter().chain(delegate.map(|cell| vec![cell])).collect_vec();
+        let representative = self.pool.last().copied();
+        let groups = self.groups().into_iter().chain(representative.map(|cell| vec![cell])).collect_vec();
         let cells = groups.concat();
         for &cell in &cells {
             self.rule_out(cell, !quotas.available(), changes)?;
@@ -153,7 +160,7 @@ impl Knowledge {
             components.push(Component::renew(earlier, cells, self.possible(), &quotas));
         }
         let pool =
-            delegate.map_or(Tally::default(), |cell| quotas.tally(self.possible()[cell]) * (self.pool.len() - 1));
+            representative.map_or(Tally::default(), |cell| quotas.tally(self.possible()[cell]) * (self.pool.len() - 1));
         let mut search = Search::new(&mut self.encoding, &quotas, cells, pool);
         let impossible = search.decide(&mut components)?;
         search.finish();

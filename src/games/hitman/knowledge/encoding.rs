@@ -36,9 +36,9 @@ impl Encoding {
     pub fn state(&mut self, condition: Lit, clue: &Clue) {
         let mut clue = clue.clone();
         clue.reduce(&self.possible);
-        if clue.is_broken() {
+        if clue.is_falsified() {
             self.kb.add_clause([!condition]);
-        } else if !clue.is_spent() {
+        } else if !clue.is_satisfied() {
             let mut case = |tests: &[Test]| {
                 tests.iter().fold(Lit::TRUE, |all, &test| {
                     let passes = self.test(test);

@@ -7,6 +7,7 @@ mod clue;
 mod component;
 mod deduction;
 mod encoding;
+mod factor;
 mod odds;
 mod proof;
 mod reasons;
@@ -20,7 +21,7 @@ use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::reasons::{Ground, Retrospect};
+pub(super) use self::reasons::{Antecedent, Replay};
 use self::{clue::Clue, component::Component, encoding::Encoding, totals::Census};
 pub use self::{
     clue::Observation,
@@ -45,6 +46,13 @@ pub struct Deduction {
     pub after: Contents,
 }
 
+/// The mean of some cells.
+#[derive(Clone, Copy)]
+pub(super) struct Centroid {
+    pub x: f32,
+    pub y: f32,
+}
+
 /// The cells that a step has narrowed, each with what it might hold before.
 type Changes = IndexMap<Cell, Contents, FxBuildHasher>;
 
@@ -67,7 +75,8 @@ pub struct Knowledge {
     /// The number of determined cells with each content.
     census: Census,
     /// The sums of their coordinates.
-    moment: (i64, i64),
+    x_sum: i64,
+    y_sum: i64,
     revision: usize,
 }
 
@@ -85,7 +94,8 @@ impl Knowledge {
             frontier: IndexSet::default(),
             components: FxHashMap::default(),
             census: [0; Content::COUNT],
-            moment: (0, 0),
+            x_sum: 0,
+            y_sum: 0,
             revision: 0,
         }
     }
@@ -101,11 +111,17 @@ impl Knowledge {
     }
 
     /// The mean of the undetermined cells but the start, whose coordinates add nothing to a sum.
-    pub(super) fn middle_of_the_unknown(&self) -> (f32, f32) {
+    pub(super) fn centroid_of_undetermined(&self) -> Centroid {
         let grid = self.possible();
-        let cells = (self.undetermined() - usize::from(grid[START.cell].single().is_none())).max(1) as f32;
-        let mean = |side: usize, determined: i64| ((grid.area() * (side - 1) / 2) as i64 - determined) as f32 / cells;
-        (mean(grid.width(), self.moment.0), mean(grid.height(), self.moment.1))
+        let mut cells = self.undetermined();
+        if grid[START.cell].single().is_none() {
+            cells -= 1;
+        }
+        let mean = |side: usize, sum_of_determined: i64| {
+            let sum_of_all = (grid.area() * (side - 1) / 2) as i64;
+            (sum_of_all - sum_of_determined) as f32 / cells.max(1) as f32
+        };
+        Centroid { x: mean(grid.width(), self.x_sum), y: mean(grid.height(), self.y_sum) }
     }
 
     /// Whether deduction relies on the promise of one target, one suit and one wire.
@@ -166,10 +182,10 @@ impl Knowledge {
         }
         let mut clue = Clue::from(observation);
         clue.reduce(self.possible());
-        if clue.is_broken() {
+        if clue.is_falsified() {
             return Err(sat::Error::Contradiction);
         }
-        if clue.is_spent() {
+        if clue.is_satisfied() {
             return Ok(None);
         }
         for cell in clue.cells() {
@@ -179,12 +195,12 @@ impl Knowledge {
         Ok(Some(clue))
     }
 
-    /// Forgets the clues that are spent, and counts the cells that have become determined.
+    /// Forgets the clues that are satisfied, and counts the cells that have become determined.
     fn tidy(&mut self) {
         let possible = &self.encoding.possible;
         self.clues.retain_mut(|clue| {
             clue.reduce(possible);
-            !clue.is_spent()
+            !clue.is_satisfied()
         });
         if self.pool.last().is_some_and(|&cell| possible[cell].single().is_some()) {
             self.frontier.extend(self.pool.drain(..));
@@ -192,7 +208,8 @@ impl Knowledge {
         self.frontier.retain(|&cell| {
             let Some(content) = self.encoding.possible[cell].single() else { return true };
             self.census[content.index()] += 1;
-            self.moment = (self.moment.0 + i64::from(cell.x), self.moment.1 + i64::from(cell.y));
+            self.x_sum += i64::from(cell.x);
+            self.y_sum += i64::from(cell.y);
             self.encoding.forget(cell);
             false
         });

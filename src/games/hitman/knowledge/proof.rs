@@ -119,7 +119,7 @@ fn bearing_on_the_unseen(observations: &[Dated], seen: &Grid<Option<Content>>) -
     let is_open = |observation: Observation| {
         let mut clue = Clue::from(observation);
         clue.reduce(&sighted);
-        !clue.is_spent()
+        !clue.is_satisfied()
     };
     let mut tested = FxHashSet::default();
     for &(observation, _) in observations.iter().filter(|&&(observation, _)| is_open(observation)) {

@@ -17,7 +17,7 @@ use crate::{
 
 /// One thing that a reason rests on.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Ground {
+pub enum Antecedent {
     /// An observation made at `step`, with what is `left` of it once the known cells are taken out.
     Observed { step: usize, observation: Observation, left: Clue },
     /// The map holds `total` of this kind, of which `found` are in determined cells.
@@ -36,19 +36,19 @@ const SHORTENED_CELLS: usize = 16;
 
 /// Hitman's knowledge along a recorded walk. It takes the deductions from the record, so its
 /// knowledge base stays empty.
-pub struct Retrospect {
+pub struct Replay {
     knowledge: Knowledge,
     evidence: Evidence,
 }
 
-/// Grounds that together entail what they were found for, in each of `cells`.
+/// Antecedents that together entail what they were found for, in each of `cells`.
 pub struct Reason {
     pub cells: Vec<Cell>,
     pub claim: Contents,
-    pub grounds: Vec<Ground>,
+    pub antecedents: Vec<Antecedent>,
 }
 
-impl Retrospect {
+impl Replay {
     pub fn new(width: usize, height: usize, totals: Totals, evidence: Evidence) -> Self {
         let totals = (evidence > Evidence::Sight).then_some(totals);
         Self { knowledge: Knowledge::new(KnowledgeBase::new(), width, height, totals), evidence }
@@ -84,7 +84,7 @@ impl Retrospect {
         for alike in frontier.chunks(1).chain(pool.chunks(pool.len().max(1))) {
             let (cell, claim): (Cell, Contents) = alike[0];
             let cells = alike.iter().map(|&(cell, _)| cell).collect();
-            reasons.push(Reason { cells, claim, grounds: knowledge.grounds(cell, claim)? });
+            reasons.push(Reason { cells, claim, antecedents: knowledge.antecedents(cell, claim)? });
         }
         for deduction in &step.deduced {
             knowledge.encoding.possible[deduction.cell] = deduction.after;
@@ -95,9 +95,9 @@ impl Retrospect {
 }
 
 impl Knowledge {
-    fn grounds(&self, cell: Cell, claim: Contents) -> Result<Vec<Ground>, Error> {
+    fn antecedents(&self, cell: Cell, claim: Contents) -> Result<Vec<Antecedent>, Error> {
         if let Some(clue) = self.clues.iter().rev().find(|clue| clue.forces((cell, claim))) {
-            return Ok(vec![self.ground(clue)]);
+            return Ok(vec![self.antecedent(clue)]);
         }
 
         let totals = self.totals.into_iter().flat_map(Totals::each);
@@ -106,15 +106,15 @@ impl Knowledge {
             let mut premises = Vec::new();
             for &known in cells.iter().filter(|&&known| self.possible()[known] != Contents::ANY) {
                 let contents = self.possible()[known];
-                let ground = Ground::Known(Some(known).filter(|&known| known != cell), contents);
-                premises.push((ground, Clue::counting(1, contents, [known])));
+                let antecedent = Antecedent::Known(Some(known).filter(|&known| known != cell), contents);
+                premises.push((antecedent, Clue::counting(1, contents, [known])));
             }
             // A total that is used up holds of any cells, and another only of them all.
             for &(kind, total, found) in totals.iter().filter(|&&(_, total, found)| every_total || found == total) {
                 let clue = Clue::counting(total.saturating_sub(found), kind, cells.iter().copied());
-                premises.push((Ground::Total { kind, total, found }, clue));
+                premises.push((Antecedent::Total { kind, total, found }, clue));
             }
-            premises.extend(clues.iter().map(|&clue| (self.ground(clue), clue.clone())));
+            premises.extend(clues.iter().map(|&clue| (self.antecedent(clue), clue.clone())));
             premises
         };
 
@@ -127,8 +127,8 @@ impl Knowledge {
             let is_whole_component = cells.len() == reached;
             if links <= NEAR_LINKS || is_whole_component {
                 let premises = attempt(&cells.iter().copied().collect_vec(), &clues, false);
-                if let Some(grounds) = minimal(self.possible(), &[], premises, (cell, claim))? {
-                    return Ok(grounds);
+                if let Some(antecedents) = minimal(self.possible(), &[], premises, (cell, claim))? {
+                    return Ok(antecedents);
                 }
             }
             if is_whole_component {
@@ -139,17 +139,17 @@ impl Knowledge {
         let clues = self.clues.iter().collect_vec();
         if self.undetermined() <= SHORTENED_CELLS {
             let cells = self.frontier.iter().chain(&self.pool).copied().collect_vec();
-            if let Some(grounds) = minimal(self.possible(), &[], attempt(&cells, &clues, true), (cell, claim))? {
-                return Ok(grounds);
+            if let Some(antecedents) = minimal(self.possible(), &[], attempt(&cells, &clues, true), (cell, claim))? {
+                return Ok(antecedents);
             }
         }
-        let totals = totals.iter().map(|&(kind, total, found)| Ground::Total { kind, total, found });
-        Ok(totals.chain(clues.into_iter().map(|clue| self.ground(clue))).chain([Ground::AllKnown]).collect())
+        let totals = totals.iter().map(|&(kind, total, found)| Antecedent::Total { kind, total, found });
+        Ok(totals.chain(clues.into_iter().map(|clue| self.antecedent(clue))).chain([Antecedent::AllKnown]).collect())
     }
 
-    fn ground(&self, clue: &Clue) -> Ground {
+    fn antecedent(&self, clue: &Clue) -> Antecedent {
         let observation = clue.source.expect("only observations are kept as clues");
-        Ground::Observed { step: self.observations[&observation], observation, left: clue.clone() }
+        Antecedent::Observed { step: self.observations[&observation], observation, left: clue.clone() }
     }
 }
 
@@ -159,31 +159,36 @@ mod tests {
     use crate::hitman::{Options, Recipe, explore, knowledge::encoding::Encoding};
     use crate::sat::Lit;
 
-    /// The grounds are stated afresh. Only a count over all open cells may use what is known of them.
+    /// The antecedents are stated afresh. Only a count over all open cells may use what is known of them.
     #[test]
-    fn the_grounds_of_each_reason_entail_its_claim() {
+    fn the_antecedents_of_each_reason_entail_its_claim() {
         let mut with_totals = 0;
         for seed in 0..60 {
             let map = Recipe { walls: 0.25, fair: seed % 2 == 0, ..Recipe::default() }.generate(seed).unwrap();
-            let (guards, civilians) = (map.count(Contents::GUARD), map.count(Contents::CIVILIAN));
-            let mut retrospect = Retrospect::new(7, 6, Totals { guards, civilians, one_of_each: true }, Evidence::Gaze);
+            let guards = map.count(Contents::GUARD);
+            let civilians = map.count(Contents::CIVILIAN);
+            let mut replay = Replay::new(7, 6, Totals { guards, civilians, one_of_each: true }, Evidence::Gaze);
             for step in explore(&map, Options::default()).unwrap().steps {
-                let mut before = retrospect.knowledge().possible().clone();
+                let mut before = replay.knowledge().possible().clone();
                 for &(cell, content) in &step.saw {
                     before[cell] = content.alone();
                 }
                 let open = before.cells().filter(|&cell| before[cell].single().is_none()).collect_vec();
                 let claims = step.deduced.iter().map(|news| (news.cell, news.after)).collect_vec();
-                for Reason { cells, claim, grounds } in retrospect.advance(&step, &claims).unwrap() {
+                for Reason { cells, claim, antecedents } in replay.advance(&step, &claims).unwrap() {
                     let cell = cells[cells.len() - 1];
                     let mut encoding = Encoding::new(KnowledgeBase::new(), 7, 6);
-                    for ground in &grounds {
-                        let clue = match *ground {
-                            Ground::Observed { ref left, .. } => left.clone(),
-                            Ground::Total { kind, total, found } => Clue::counting(total - found, kind, open.clone()),
-                            Ground::Known(known, contents) => Clue::counting(1, contents, [known.unwrap_or(cell)]),
-                            Ground::AllKnown => {
-                                open.iter().for_each(|&cell| encoding.restrict(cell, before[cell]));
+                    for antecedent in &antecedents {
+                        let clue = match *antecedent {
+                            Antecedent::Observed { ref left, .. } => left.clone(),
+                            Antecedent::Total { kind, total, found } => {
+                                Clue::counting(total - found, kind, open.clone())
+                            }
+                            Antecedent::Known(known, contents) => Clue::counting(1, contents, [known.unwrap_or(cell)]),
+                            Antecedent::AllKnown => {
+                                for &cell in &open {
+                                    encoding.restrict(cell, before[cell]);
+                                }
                                 with_totals += 1;
                                 continue;
                             }
@@ -191,7 +196,7 @@ mod tests {
                         encoding.state(Lit::TRUE, &clue);
                     }
                     let claimed = encoding.test((cell, claim));
-                    assert!(encoding.kb.entails(&[], claimed).unwrap(), "seed {seed}, {cell}: {grounds:?}");
+                    assert!(encoding.kb.entails(&[], claimed).unwrap(), "seed {seed}, {cell}: {antecedents:?}");
                 }
             }
         }

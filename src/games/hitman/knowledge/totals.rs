@@ -61,6 +61,9 @@ pub fn pooled(totals: &[(Contents, usize)], cells: &[Cell], pool: usize) -> Vec<
 }
 
 pub const KINDS: usize = 4;
+/// The kinds are numbered as in [`Totals::each`], with all the items as one, and then anything else.
+const ITEM_KIND: usize = 2;
+const OTHER_KIND: usize = 3;
 
 /// A set of kinds, as a bit mask.
 pub type KindSet = usize;
@@ -115,17 +118,18 @@ impl Quotas {
         let mut kinds = [Contents::NONE, Contents::NONE, Contents::NONE, Contents::ANY];
         let mut quotas = [0, 0, 0, cells];
         for (number, (contents, total)) in totals.each().enumerate() {
-            let kind = number.min(2);
+            let kind = number.min(ITEM_KIND);
             let left = total.checked_sub(counted_in(census, contents))?;
             if left > 0 {
                 kinds[kind] = kinds[kind] | contents;
             }
             quotas[kind] += left;
-            kinds[3] = kinds[3] & !contents;
-            quotas[3] = quotas[3].checked_sub(left)?;
+            kinds[OTHER_KIND] = kinds[OTHER_KIND] & !contents;
+            quotas[OTHER_KIND] = quotas[OTHER_KIND].checked_sub(left)?;
         }
         let room = array::from_fn(|set| members(set).map(|kind| quotas[kind] as i32).sum());
-        let one_cell = array::from_fn(|held| Tally(array::from_fn(|set| i32::from(held & !set == 0))));
+        let is_subset = |held: KindSet, set: KindSet| held & !set == 0;
+        let one_cell = array::from_fn(|held| Tally(array::from_fn(|set| if is_subset(held, set) { 1 } else { 0 })));
         Some(Self { kinds, room: Tally(room), one_cell })
     }
 
@@ -141,7 +145,9 @@ impl Quotas {
 
     /// The tally of one cell that holds one of `contents`.
     pub fn tally(&self, contents: Contents) -> Tally {
-        self.one_cell[(0..KINDS).map(|kind| usize::from(contents.allows(self.kinds[kind])) << kind).sum::<usize>()]
+        let bit = |kind: usize| if contents.allows(self.kinds[kind]) { 1 << kind } else { 0 };
+        let held: KindSet = (0..KINDS).map(bit).sum();
+        self.one_cell[held]
     }
 
     /// How far the undetermined cells, with this tally, are from meeting the totals: 0 if they can.

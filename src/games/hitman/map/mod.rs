@@ -124,14 +124,15 @@ fn usual_width(rows: &[Row]) -> usize {
         .counts()
         .into_iter()
         .max_by_key(|&(width, count)| (count, width))
-        .map_or(0, |usual| usual.0)
+        .map_or(0, |(width, _)| width)
 }
 
 fn assemble(text: &str, rows: &[Row]) -> Result<Map, InputError> {
     let Some(bottom) = rows.last() else {
         return Err(InputError::new("there is no map here; expected rows of cells, such as `. # GN T`"));
     };
-    let (width, height) = (usual_width(rows), rows.len());
+    let width = usual_width(rows);
+    let height = rows.len();
     check_size(width, height)?;
     let mut grid = Grid::filled(width, height, Content::Empty);
     for (row, y) in rows.iter().zip((0..height as i32).rev()) {
@@ -140,7 +141,9 @@ fn assemble(text: &str, rows: &[Row]) -> Result<Map, InputError> {
             let message = format!("this row has {}, but others have {width}", counted(row.len(), "cell", "cells"));
             return Err(InputError::at(text, row[width.min(row.len() - 1)], message));
         }
-        (0..).zip(contents).for_each(|(x, content)| grid[Cell::new(x, y)] = content);
+        for (x, content) in (0..).zip(contents) {
+            grid[Cell::new(x, y)] = content;
+        }
     }
     Map::new(grid).map_err(|error| InputError::at(text, bottom[0], error.message))
 }

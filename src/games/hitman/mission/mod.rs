@@ -1,20 +1,20 @@
 //! Phase 2: the cheapest way to kill the target and come back.
 
-mod errands;
+mod cost_partitioning;
 mod reach;
 mod relaxation;
+mod subgoals;
 mod task;
-mod tolls;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-pub use self::{reach::Impossible, task::MissionTask};
 use self::{
+    cost_partitioning::Heuristic,
     relaxation::Relaxation,
     task::{Atom, atom},
-    tolls::Heuristic,
 };
+pub use self::{reach::Impossible, task::MissionTask};
 use super::{Action, Map, Phase, Referee};
 use crate::{
     grid::Pose,
@@ -24,12 +24,23 @@ use crate::{
 /// The states that a search may reach before it settles for an unproven plan: about 500 MB.
 pub const DEFAULT_MAX_STATES: usize = 4_000_000;
 
-/// Most maps need no tolls, so they are priced in stages: this many more rounds, then a search
-/// of up to this many states for each cell of the map.
-const ATTEMPTS: [(usize, usize); 3] = [(0, 20), (30, 1000), (300, usize::MAX)];
+/// One try at an optimal plan.
+struct Attempt {
+    /// The rounds of the subgradient method to spend on the heuristic first.
+    rounds: usize,
+    /// The states that the search may then reach, for each cell of the map.
+    states_a_cell: usize,
+}
+
+/// Most maps need no cost partitioning, so it is optimised only as far as the search needs.
+const ATTEMPTS: [Attempt; 3] = [
+    Attempt { rounds: 0, states_a_cell: 20 },
+    Attempt { rounds: 30, states_a_cell: 1000 },
+    Attempt { rounds: 300, states_a_cell: usize::MAX },
+];
 
 /// The rounds of one attempt, times the cells of the map, stay under this.
-const MAX_PRICING: usize = 2_000_000;
+const MAX_ROUNDS_TIMES_CELLS: usize = 2_000_000;
 
 /// Past the limit, the same pose and stage is tried with this many sets of people gone.
 const MAX_VISITS: usize = 12;
@@ -80,24 +91,26 @@ fn plan_from(map: &Map, start: &Referee, max_states: usize) -> Result<MissionPla
     let mut heuristic = Heuristic::new(Relaxation { map: map.grid(), reachable: &reachable });
 
     let area = map.grid().area();
-    for (rounds, states_a_cell) in ATTEMPTS {
-        heuristic.sharpen(rounds.min(MAX_PRICING / area));
+    for Attempt { rounds, states_a_cell } in ATTEMPTS {
+        heuristic.optimise(rounds.min(MAX_ROUNDS_TIMES_CELLS / area));
         let limit = states_a_cell.saturating_mul(area).min(max_states);
         if let Outcome::Found(plan) = planner.search(|state| heuristic.estimate(state), limit) {
             return Ok(replay(start, &plan, true, planner.states_reached()));
         }
     }
 
-    // Two searches that give up the proof to end sooner. An inflated heuristic copes with chains
+    // Two searches that give up the proof to end sooner. Weighted A* copes with chains
     // of witnesses, and a cap on the visits to each place copes with long detours.
-    let inflated = planner.search(|state| heuristic.estimate(state) * 3 / 2, max_states / 8);
+    let weighted = planner.search(|state| heuristic.estimate(state) * 3 / 2, max_states / 8);
     let mut visits = FxHashMap::<State, usize>::default();
     let seldom_visited = |state: &State| {
         let place = state.facts().iter().copied().filter(|&fact| !matches!(atom(fact), Atom::Gone(_)));
-        *visits.entry(place.collect()).and_modify(|visits| *visits += 1).or_insert(1) <= MAX_VISITS
+        let count = visits.entry(place.collect()).or_default();
+        *count += 1;
+        *count <= MAX_VISITS
     };
     let narrow = planner.search_within(seldom_visited, |state| heuristic.estimate(state), max_states / 8);
-    let plans = [inflated, narrow].into_iter().filter_map(Outcome::plan).chain(errands::plan(start));
+    let plans = [weighted, narrow].into_iter().filter_map(Outcome::plan).chain(subgoals::plan(start));
     let plan = plans.min_by_key(|plan| plan.cost);
     Ok(replay(start, &plan.expect("the wire and the target are within reach"), false, planner.states_reached()))
 }

@@ -1,22 +1,36 @@
 //! An easier mission whose exact costs bound the real ones from below.
 //!
 //! It forgets who has been neutralised, which leaves a small graph of stages and poses. People
-//! are never in the way there. They only charge *tolls*: for being seen, for witnessing a crime,
-//! and for a guard's own cell. [`super::tolls`] keeps those low enough.
+//! are never in the way there. They only add costs: for being seen, for witnessing a crime, and
+//! for a guard's own cell. [`super::cost_partitioning`] keeps those low enough.
+
+use std::ops::{Index, IndexMut};
 
 use crate::{
     grid::{Cell, Direction, Grid, Pose},
-    hitman::{Content, rules::START},
+    hitman::{Action, Content, rules::START},
 };
 
 /// How far the mission has come. Both parts only ever rise.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Stage {
-    /// 0 unarmed, 1 armed, 2 the target is dead.
-    pub job: usize,
-    /// 0 no suit, 1 carrying it, 2 wearing it.
+    /// [`UNARMED`], [`ARMED`] or [`KILLED`].
+    pub kill: usize,
+    /// [`NO_SUIT`], [`CARRIED`] or [`WORN`].
     pub suit: usize,
 }
+
+const UNARMED: usize = 0;
+const ARMED: usize = 1;
+const KILLED: usize = 2;
+
+const NO_SUIT: usize = 0;
+const CARRIED: usize = 1;
+const WORN: usize = 2;
+
+/// The number of values of each part of a stage.
+const LEVELS: usize = 3;
+const NODES_A_CELL: usize = LEVELS * LEVELS * Direction::ALL.len();
 
 /// The number of values of [`Stage::rank`].
 pub const RANKS: usize = 5;
@@ -24,11 +38,11 @@ pub const RANKS: usize = 5;
 impl Stage {
     /// No plan passes through two stages of the same rank.
     pub fn rank(self) -> usize {
-        self.job + self.suit
+        self.kill + self.suit
     }
 }
 
-/// What is tolled in a cell. A shortest route does each at most once in a rank.
+/// What may cost extra in a cell. A shortest path does each at most once in a rank.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Event {
     /// Entering a guard's cell.
@@ -36,9 +50,9 @@ pub enum Event {
     /// Entering the cell without the suit on.
     Entering,
     /// Turning to face north or south, without the suit on.
-    TurningUpright,
+    TurningNorthSouth,
     /// Turning to face east or west, without the suit on.
-    TurningLevel,
+    TurningEastWest,
     /// Picking something up.
     Taking,
     /// Killing or dressing.
@@ -47,31 +61,58 @@ pub enum Event {
 
 impl Event {
     pub const ALL: [Self; 6] =
-        [Self::Passing, Self::Entering, Self::TurningUpright, Self::TurningLevel, Self::Taking, Self::Crime];
+        [Self::Passing, Self::Entering, Self::TurningNorthSouth, Self::TurningEastWest, Self::Taking, Self::Crime];
 }
 
-/// A place where a toll can be charged.
+/// What an edge is labelled with, and what costs are put on: an event in one cell and rank.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Booth {
+pub struct Label {
     pub cell: Cell,
     pub rank: usize,
     pub event: Event,
 }
 
-/// The total toll at every booth.
+/// A cost for every label. An edge costs 1, plus the costs of its labels.
 #[derive(Clone)]
-pub struct Tariff(pub Grid<[[u16; Event::ALL.len()]; RANKS]>);
+pub struct CostFunction {
+    costs: Grid<[[u16; Event::ALL.len()]; RANKS]>,
+}
 
-impl Tariff {
-    pub fn at(&mut self, booth: Booth) -> &mut u16 {
-        &mut self.0[booth.cell][booth.rank][booth.event as usize]
+impl CostFunction {
+    pub fn zero(map: &Grid<Content>) -> Self {
+        Self { costs: map.map(|_| Default::default()) }
+    }
+
+    fn of_edge(&self, from: Node, to: Node, events: &[Event]) -> usize {
+        1 + labels(from, to, events).map(|label| usize::from(self[label])).sum::<usize>()
     }
 }
 
-#[derive(Clone, Copy)]
+impl Index<Label> for CostFunction {
+    type Output = u16;
+
+    fn index(&self, label: Label) -> &u16 {
+        &self.costs[label.cell][label.rank][label.event as usize]
+    }
+}
+
+impl IndexMut<Label> for CostFunction {
+    fn index_mut(&mut self, label: Label) -> &mut u16 {
+        &mut self.costs[label.cell][label.rank][label.event as usize]
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Node {
     stage: Stage,
     pose: Pose,
+}
+
+const START_NODE: Node = Node { stage: Stage { kill: UNARMED, suit: NO_SUIT }, pose: START };
+
+/// The labels of an edge that has `events`.
+fn labels(from: Node, to: Node, events: &[Event]) -> impl Iterator<Item = Label> {
+    events.iter().map(move |&event| Label { cell: to.pose.cell, rank: from.stage.rank(), event })
 }
 
 /// The cost from every stage and pose to the end of the relaxed mission.
@@ -82,13 +123,28 @@ pub struct Distances {
 
 impl Distances {
     fn index(&self, Node { stage, pose }: Node) -> usize {
-        ((pose.cell.y as usize * self.width + pose.cell.x as usize) * 9 + stage.job * 3 + stage.suit) * 4
-            + pose.facing as usize
+        let cell = pose.cell.y as usize * self.width + pose.cell.x as usize;
+        ((cell * LEVELS + stage.kill) * LEVELS + stage.suit) * Direction::ALL.len() + pose.facing as usize
     }
 
     pub fn get(&self, stage: Stage, pose: Pose) -> u32 {
         self.costs[self.index(Node { stage, pose })]
     }
+
+    fn of(&self, node: Node) -> usize {
+        self.costs[self.index(node)] as usize
+    }
+
+    fn set(&mut self, node: Node, distance: usize) {
+        let index = self.index(node);
+        self.costs[index] = distance as u32;
+    }
+}
+
+/// A path from the start to the goal.
+pub struct Path {
+    pub cost: u32,
+    pub labels: Vec<Label>,
 }
 
 pub struct Relaxation<'a> {
@@ -97,98 +153,100 @@ pub struct Relaxation<'a> {
 }
 
 impl Relaxation<'_> {
-    /// Dijkstra's algorithm backwards from the goal, with a bucket for each cost.
-    ///
-    /// Returns the booths of the cheapest route too. With `stop_at_start`, only the costs up to
-    /// the start's are final.
-    pub fn solve(&self, tariff: &Tariff, stop_at_start: bool) -> (Distances, Vec<Booth>) {
-        let mut distances = Distances { width: self.map.width(), costs: vec![u32::MAX; self.map.area() * 36] };
-        let home = |(suit, facing)| Node { stage: Stage { job: 2, suit }, pose: START.turned(facing) };
-        let goals: Vec<Node> = itertools::iproduct!(0..3, Direction::ALL).map(home).collect();
-        for &goal in &goals {
-            let index = distances.index(goal);
-            distances.costs[index] = 0;
-        }
-        let start = Node { stage: Stage::default(), pose: START };
-        let mut buckets = vec![goals];
-        let mut cost = 0;
-        while cost < buckets.len() && !(stop_at_start && distances.costs[distances.index(start)] as usize <= cost) {
-            for node in std::mem::take(&mut buckets[cost]) {
-                if distances.costs[distances.index(node)] as usize == cost {
-                    self.edges_into(node, |from, events| {
-                        let through = cost + 1 + toll(tariff, from.stage, node.pose.cell, events);
-                        let index = distances.index(from);
-                        if through < distances.costs[index] as usize {
-                            distances.costs[index] = through as u32;
-                            buckets.resize_with(buckets.len().max(through + 1), Vec::new);
-                            buckets[through].push(from);
-                        }
-                    });
-                }
-            }
-            cost += 1;
-        }
-        let route = self.route(tariff, &distances, start);
-        (distances, route)
+    pub fn distances(&self, costs: &CostFunction) -> Distances {
+        self.dijkstra(costs, None)
     }
 
-    /// Follows falling costs from `node` to the goal.
-    fn route(&self, tariff: &Tariff, distances: &Distances, mut node: Node) -> Vec<Booth> {
-        let mut booths = Vec::new();
-        while let cost @ 1.. = distances.costs[distances.index(node)] {
-            let Node { stage, pose } = node;
-            let walks = crate::hitman::Action::WALKING.map(|action| Node { stage, pose: action.steer(pose) });
-            let feats = [Stage { job: stage.job + 1, ..stage }, Stage { suit: stage.suit + 1, ..stage }];
-            let candidates = walks.into_iter().chain(feats.map(|stage| Node { stage, pose }));
-            let mut chosen = None;
-            for next in
-                candidates.filter(|next| self.map.contains(next.pose.cell) && next.stage.job.max(next.stage.suit) < 3)
-            {
-                self.edges_into(next, |from, events| {
-                    let through = distances.costs[distances.index(next)] as usize
-                        + 1
-                        + toll(tariff, stage, next.pose.cell, events);
-                    if from.stage == stage && from.pose == pose && through == cost as usize {
-                        chosen = Some((next, events));
+    /// Follows falling distances from the start to the goal.
+    pub fn shortest_path(&self, costs: &CostFunction) -> Path {
+        let distances = self.dijkstra(costs, Some(START_NODE));
+        let mut path = Path { cost: distances.of(START_NODE) as u32, labels: Vec::new() };
+        let mut node = START_NODE;
+        while distances.of(node) > 0 {
+            let (next, events) = self.best_edge(node, costs, &distances);
+            path.labels.extend(labels(node, next, events));
+            node = next;
+        }
+        path
+    }
+
+    /// Dijkstra's algorithm backwards from the goal, with a bucket for each distance (Dial, 1969).
+    ///
+    /// If it stops `until` a node, only the distances up to that node's are final.
+    fn dijkstra(&self, costs: &CostFunction, until: Option<Node>) -> Distances {
+        let mut distances =
+            Distances { width: self.map.width(), costs: vec![u32::MAX; self.map.area() * NODES_A_CELL] };
+        let home = |(suit, facing)| Node { stage: Stage { kill: KILLED, suit }, pose: START.turned(facing) };
+        let goals: Vec<Node> = itertools::iproduct!(NO_SUIT..=WORN, Direction::ALL).map(home).collect();
+        for &goal in &goals {
+            distances.set(goal, 0);
+        }
+        let mut buckets = vec![goals];
+        let mut distance = 0;
+        while distance < buckets.len() && until.is_none_or(|node| distance < distances.of(node)) {
+            for node in std::mem::take(&mut buckets[distance]) {
+                // A node stays in its old bucket when its distance falls.
+                if distances.of(node) != distance {
+                    continue;
+                }
+                self.edges_into(node, |from, events| {
+                    let through = distance + costs.of_edge(from, node, events);
+                    if through < distances.of(from) {
+                        distances.set(from, through);
+                        buckets.resize_with(buckets.len().max(through + 1), Vec::new);
+                        buckets[through].push(from);
                     }
                 });
             }
-            let (next, events) = chosen.expect("some edge gave the node its cost");
-            booths.extend(events.iter().map(|&event| Booth { cell: next.pose.cell, rank: stage.rank(), event }));
-            node = next;
+            distance += 1;
         }
-        booths
+        distances
+    }
+
+    /// The end and the events of an edge that gives `node` its distance.
+    fn best_edge(&self, node: Node, costs: &CostFunction, distances: &Distances) -> (Node, &'static [Event]) {
+        let Node { stage, pose } = node;
+        let walks = Action::WALKING.map(|action| Node { stage, pose: action.steer(pose) });
+        let later_stages = [Stage { kill: stage.kill + 1, ..stage }, Stage { suit: stage.suit + 1, ..stage }];
+        let neighbours = walks.into_iter().chain(later_stages.map(|stage| Node { stage, pose }));
+        let exists =
+            |next: &Node| self.map.contains(next.pose.cell) && next.stage.kill <= KILLED && next.stage.suit <= WORN;
+        let mut best = None;
+        for next in neighbours.filter(exists) {
+            self.edges_into(next, |from, events| {
+                if from == node && distances.of(next) + costs.of_edge(node, next, events) == distances.of(node) {
+                    best = Some((next, events));
+                }
+            });
+        }
+        best.expect("some edge gave the node its distance")
     }
 
     /// Each node with an edge into `node`, and the events of that edge.
     fn edges_into(&self, node: Node, mut visit: impl FnMut(Node, &'static [Event])) {
         let Node { stage, pose } = node;
-        let disguised = stage.suit == 2;
+        let disguised = stage.suit == WORN;
         if self.reachable.get(pose.ahead(-1)) == Some(&true) {
             let events: &[Event] = if disguised { &[Event::Passing] } else { &[Event::Passing, Event::Entering] };
             visit(Node { stage, pose: Pose { cell: pose.ahead(-1), ..pose } }, events);
         }
         let turning: &[Event] = match pose.facing {
             _ if disguised => &[],
-            Direction::North | Direction::South => &[Event::TurningUpright],
-            Direction::East | Direction::West => &[Event::TurningLevel],
+            Direction::North | Direction::South => &[Event::TurningNorthSouth],
+            Direction::East | Direction::West => &[Event::TurningEastWest],
         };
         for facing in [pose.facing.clockwise(), pose.facing.anticlockwise()] {
             visit(Node { stage, pose: pose.turned(facing) }, turning);
         }
         let mut after = |stage, events| visit(Node { stage, pose }, events);
-        match (self.map[pose.cell], stage.job, stage.suit) {
-            (Content::Wire, 1, _) => after(Stage { job: 0, ..stage }, &[Event::Taking]),
-            (Content::Target, 2, _) => after(Stage { job: 1, ..stage }, &[Event::Crime]),
-            (Content::Suit, _, 1) => after(Stage { suit: 0, ..stage }, &[Event::Taking]),
+        match (self.map[pose.cell], stage.kill, stage.suit) {
+            (Content::Wire, ARMED, _) => after(Stage { kill: UNARMED, ..stage }, &[Event::Taking]),
+            (Content::Target, KILLED, _) => after(Stage { kill: ARMED, ..stage }, &[Event::Crime]),
+            (Content::Suit, _, CARRIED) => after(Stage { suit: NO_SUIT, ..stage }, &[Event::Taking]),
             _ => {}
         }
         if disguised {
-            after(Stage { suit: 1, ..stage }, &[Event::Crime]);
+            after(Stage { suit: CARRIED, ..stage }, &[Event::Crime]);
         }
     }
-}
-
-fn toll(tariff: &Tariff, stage: Stage, cell: Cell, events: &[Event]) -> usize {
-    events.iter().map(|&event| tariff.0[cell][stage.rank()][event as usize] as usize).sum()
 }

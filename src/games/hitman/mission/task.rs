@@ -17,12 +17,8 @@ use crate::{
     strips::{Fact, Operator, State, Task},
 };
 
-const FEATS: [(Feat, &str); 4] = [
-    (Feat::HasWeapon, "has-weapon"),
-    (Feat::HasSuit, "has-suit"),
-    (Feat::SuitOn, "suit-on"),
-    (Feat::TargetDown, "target-down"),
-];
+/// In the order of their facts.
+const FEATS: [Feat; 4] = [Feat::HasWeapon, Feat::HasSuit, Feat::SuitOn, Feat::TargetDown];
 
 /// The facts of the task.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,18 +44,12 @@ impl<'a> MissionTask<'a> {
 
     /// The rest of the mission on `map`, from where `referee` has got to.
     pub fn resuming(map: &'a Map, referee: &Referee) -> Self {
-        let (map, pose) = (map.grid(), referee.pose());
-        let feats = FEATS.into_iter().filter(|feat| referee.has(feat.0)).map(|feat| Atom::Achieved(feat.0));
+        let map = map.grid();
+        let pose = referee.pose();
+        let place = [Atom::At(pose.cell), Atom::Facing(pose.facing)];
+        let feats = FEATS.into_iter().filter(|&feat| referee.has(feat)).map(Atom::Achieved);
         let gone = map.cells().filter(|&cell| referee.world()[cell] != map[cell]).map(Atom::Gone);
-        Self {
-            map,
-            initial: [Atom::At(pose.cell), Atom::Facing(pose.facing)]
-                .into_iter()
-                .chain(feats)
-                .chain(gone)
-                .map(fact)
-                .collect(),
-        }
+        Self { map, initial: place.into_iter().chain(feats).chain(gone).map(fact).collect() }
     }
 
     /// Each situation, beyond what is `assumed`, in which `action` has a different effect.
@@ -91,18 +81,17 @@ fn operator(pose: Pose, action: Action, situation: &Situation, effect: Effect) -
     let [from, to] = [pose, effect.pose].map(|pose| [Atom::At(pose.cell), Atom::Facing(pose.facing)].map(fact));
     // Doing a feat twice only empties a cell, which can lengthen a guard's view and never helps.
     let feat = effect.feat.map(Atom::Achieved).map(fact);
+    let entered = to.into_iter().filter(|new| !from.contains(new));
+    let left = from.into_iter().filter(|old| !to.contains(old));
+    let gone = effect.emptied.map(Atom::Gone).map(fact);
     Operator::new(action, effect.cost)
         .needs(from.into_iter().chain(assumed(true)))
         .forbids(assumed(false).chain(feat))
-        .adds(
-            to.into_iter()
-                .filter(|new| !from.contains(new))
-                .chain(feat)
-                .chain(effect.emptied.map(Atom::Gone).map(fact)),
-        )
-        .deletes(from.into_iter().filter(|old| !to.contains(old)))
+        .adds(entered.chain(feat).chain(gone))
+        .deletes(left)
 }
 
+/// Packs `atom` as its kind, its row and its column, a byte each. Facts thus sort in the order of [`Atom`].
 fn fact(atom: Atom) -> Fact {
     let number = |cell: Cell| (cell.y as u32) << 8 | cell.x as u32;
     Fact(match atom {
@@ -117,7 +106,7 @@ pub(super) fn atom(Fact(number): Fact) -> Atom {
     let cell = Cell::new(number as i32 & 0xff, number as i32 >> 8 & 0xff);
     match number >> 16 {
         0 if number < 4 => Atom::Facing(Direction::ALL[number as usize]),
-        0 => Atom::Achieved(FEATS[number as usize - 4].0),
+        0 => Atom::Achieved(FEATS[number as usize - 4]),
         1 => Atom::At(cell),
         _ => Atom::Gone(cell),
     }
@@ -150,7 +139,10 @@ impl Task for MissionTask<'_> {
     fn describe(&self, fact: Fact) -> String {
         match atom(fact) {
             Atom::Facing(direction) => format!("facing {direction}"),
-            Atom::Achieved(feat) => FEATS[feat as usize].1.into(),
+            Atom::Achieved(Feat::HasWeapon) => "has-weapon".into(),
+            Atom::Achieved(Feat::HasSuit) => "has-suit".into(),
+            Atom::Achieved(Feat::SuitOn) => "suit-on".into(),
+            Atom::Achieved(Feat::TargetDown) => "target-down".into(),
             Atom::At(Cell { x, y }) => format!("at x{x}y{y}"),
             Atom::Gone(Cell { x, y }) => format!("gone x{x}y{y}"),
         }
@@ -180,8 +172,10 @@ impl Hypothesis<'_> {
 impl Scene for Hypothesis<'_> {
     fn holds(&self, cell: Cell, contents: Contents) -> bool {
         let Some(&content) = self.map.get(cell) else { return false };
-        let (present, gone) = (content.is(contents), Content::Empty.is(contents));
-        if present != gone && content != Content::Wall && self.ask(Atom::Gone(cell)) { gone } else { present }
+        let present = content.is(contents);
+        let gone = Content::Empty.is(contents);
+        let may_change = present != gone && content != Content::Wall;
+        if may_change && self.ask(Atom::Gone(cell)) { gone } else { present }
     }
 
     fn has(&self, feat: Feat) -> bool {

@@ -58,19 +58,21 @@ impl Board {
             (Some(content), _) => glyph(content),
             (None, _) => {
                 let sign = partial.iter().find(|(contents, _)| known.possible[cell].implies(*contents));
-                (sign.map_or("░░░", |sign| sign.1).into(), AnsiColor::Blue.on_default())
+                (sign.map_or("░░░", |&(_, text)| text).into(), AnsiColor::Blue.on_default())
             }
         };
-        let (width, height) = (known.possible.width(), known.possible.height());
+        let width = known.possible.width();
+        let height = known.possible.height();
         Self { cells: Grid::from_fn(width, height, cell), exits: known.possible.map(|_| [false; 4]) }
     }
 
     /// Shows guesses in place of undetermined cells.
     #[must_use]
     pub fn with_guesses(mut self, guesses: &[(Cell, Content)], presumed: &[Cell]) -> Self {
-        guesses.iter().for_each(|&(cell, content)| {
-            self.cells[cell] = marked(if presumed.contains(&cell) { '~' } else { '?' }, glyph(content))
-        });
+        for &(cell, content) in guesses {
+            let mark = if presumed.contains(&cell) { '~' } else { '?' };
+            self.cells[cell] = marked(mark, glyph(content));
+        }
         self
     }
 
@@ -104,11 +106,13 @@ impl Board {
 
 impl std::fmt::Display for Board {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let (route, axis) = (AnsiColor::Green.on_default(), Style::new().dimmed());
+        let route = AnsiColor::Green.on_default();
+        let axis = Style::new().dimmed();
         let columns = 0..self.cells.width() as i32;
         let paint = |arrow: char| if arrow == ' ' { " ".into() } else { format!("{route}{arrow}{route:#}") };
         for y in (0..self.cells.height() as i32).rev() {
-            let (mut row, mut gap) = (format!("{axis}{y:>3}{axis:#} "), "    ".to_string());
+            let mut row = format!("{axis}{y:>3}{axis:#} ");
+            let mut gap = "    ".to_string();
             for cell in columns.clone().map(|x| Cell::new(x, y)) {
                 let (text, style) = &self.cells[cell];
                 write!(row, "{style}{text}{style:#}{} ", paint(self.arrow(cell, Direction::East, '↔')))?;

@@ -39,7 +39,9 @@ pub fn report(record: &Record) -> String {
 
 fn exploration(map: &Map, phase: &Exploration) -> String {
     let mut known = Recollection::new(map.grid().width(), map.grid().height());
-    phase.steps.iter().for_each(|step| known.add(step));
+    for step in &phase.steps {
+        known.add(step);
+    }
     let board = Board::known(&known)
         .with_guesses(&phase.guesses, &phase.presumed)
         .with_route(phase.steps.iter().map(|step| step.pose));

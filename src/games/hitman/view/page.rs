@@ -5,13 +5,13 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
-use super::{proof::ground_sentence, tell};
+use super::{proof::antecedent_sentence, tell};
 use crate::{
     grid::{Cell, Grid, Pose},
     hitman::{
         Chances, Content, Contents, Error, Exploration, Knowledge, Map, Mission, Observation, Phase, Record, Referee,
         Totals,
-        knowledge::{Ground, Retrospect},
+        knowledge::{Antecedent, Replay},
         rules::{self, HEARING_RANGE},
     },
     viewer,
@@ -73,11 +73,12 @@ fn sign(possible: Contents) -> Option<(&'static str, Contents)> {
     possible
         .single()
         .map(|content| (content.token(), possible))
-        .or_else(|| classes.into_iter().find(|class| possible.implies(class.1)))
+        .or_else(|| classes.into_iter().find(|&(_, class)| possible.implies(class)))
 }
 
 fn frame(referee: &Referee, text: String, views_changed: bool) -> Frame {
-    let (world, Pose { cell, facing }) = (referee.world(), referee.pose());
+    let world = referee.world();
+    let Pose { cell, facing } = referee.pose();
     let watched =
         |&cell: &Cell| !world[cell].is(Contents::OBSTACLE) && rules::watching_guards(world, cell).next().is_some();
     Frame {
@@ -98,7 +99,7 @@ impl Data {
             civilians: map.count(Contents::CIVILIAN),
             one_of_each: phase.one_of_each,
         };
-        let mut retrospect = Retrospect::new(map.grid().width(), map.grid().height(), totals, phase.evidence);
+        let mut replay = Replay::new(map.grid().width(), map.grid().height(), totals, phase.evidence);
         let mut referee = Referee::new(map, Phase::Exploration);
         let mut shown_odds = map.grid().map(|_| None);
         for (number, step) in phase.steps.iter().enumerate() {
@@ -106,20 +107,20 @@ impl Data {
                 referee.act(action)?;
             }
             let mut frame = frame(&referee, tell(&phase.steps, number), number == 0);
-            let before = retrospect.knowledge();
+            let before = replay.knowledge();
             let revision = before.revision();
             let first_seen = step.saw.iter().filter(|&&(cell, _)| before.possible()[cell].single().is_none());
             frame.learnt = first_seen.map(|&(cell, content)| (cell, content.token(), None)).collect();
 
             let shown = step.deduced.iter().filter(|news| sign(news.before) != sign(news.after));
             let claims = shown.filter_map(|news| sign(news.after).map(|(_, claim)| (news.cell, claim))).collect_vec();
-            for reason in retrospect.advance(step, &claims)? {
-                let proof = self.add_proof(reason.claim, &reason.grounds);
+            for reason in replay.advance(step, &claims)? {
+                let proof = self.add_proof(reason.claim, &reason.antecedents);
                 let (sign, _) = sign(reason.claim).expect("each claim was made for its sign");
                 frame.learnt.extend(reason.cells.into_iter().map(|cell| (cell, sign, Some(proof))));
             }
-            if retrospect.knowledge().revision() != revision {
-                frame.add_odds(retrospect.knowledge(), &mut shown_odds);
+            if replay.knowledge().revision() != revision {
+                frame.add_odds(replay.knowledge(), &mut shown_odds);
             }
             self.frames.push(frame);
         }
@@ -132,18 +133,18 @@ impl Data {
     }
 
     /// Returns the proof's number.
-    fn add_proof(&mut self, claim: Contents, grounds: &[Ground]) -> usize {
-        let number = |ground: &Ground| {
-            let (place, reach) = match *ground {
-                Ground::Observed { observation: Observation::Heard(cell, _), .. } => (Some(cell), HEARING_RANGE),
-                Ground::Observed { observation, .. } => (Some(observation.place()), 0),
-                Ground::Known(cell, _) => (cell, 0),
-                Ground::Total { .. } | Ground::AllKnown => (None, 0),
+    fn add_proof(&mut self, claim: Contents, antecedents: &[Antecedent]) -> usize {
+        let number = |antecedent: &Antecedent| {
+            let (place, reach) = match *antecedent {
+                Antecedent::Observed { observation: Observation::Heard(cell, _), .. } => (Some(cell), HEARING_RANGE),
+                Antecedent::Observed { observation, .. } => (Some(observation.place()), 0),
+                Antecedent::Known(cell, _) => (cell, 0),
+                Antecedent::Total { .. } | Antecedent::AllKnown => (None, 0),
             };
-            let (number, _) = self.premises.insert_full((ground_sentence(ground), place, reach));
+            let (number, _) = self.premises.insert_full((antecedent_sentence(antecedent), place, reach));
             number
         };
-        let (proof, _) = self.proofs.insert_full((claim.to_string(), grounds.iter().map(number).collect()));
+        let (proof, _) = self.proofs.insert_full((claim.to_string(), antecedents.iter().map(number).collect()));
         proof
     }
 
@@ -200,8 +201,12 @@ pub fn page(record: &Record) -> Result<String, Error> {
     // Growing by doubling would take as much memory again.
     let exploring = record.phase1.as_ref().map_or(0, |phase| phase.steps.len());
     data.frames.reserve_exact(exploring + record.phase2.as_ref().map_or(0, |phase| phase.actions.len() + 1));
-    record.phase1.iter().try_for_each(|phase| data.add_exploration(&record.map, phase))?;
+    if let Some(phase) = &record.phase1 {
+        data.add_exploration(&record.map, phase)?;
+    }
     data.mission_from = data.frames.len();
-    record.phase2.iter().try_for_each(|phase| data.add_mission(&record.map, phase))?;
+    if let Some(phase) = &record.phase2 {
+        data.add_mission(&record.map, phase)?;
+    }
     Ok(viewer::page(&format!("Hitman: {}", record.name), include_str!("page.js"), &data))
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Board, trace::people_heard};
 use crate::{
     grid::Cell,
-    hitman::{Contents, Explanation, Observation, Premise, Proof, knowledge::Ground},
+    hitman::{Contents, Explanation, Observation, Premise, Proof, knowledge::Antecedent},
     text::counted,
 };
 
@@ -27,7 +27,8 @@ pub fn sentence(premise: &Premise) -> String {
             }
         },
         Premise::Total { kind, total, seen } => {
-            let (held, left) = (total_of(kind, total), total - seen);
+            let held = total_of(kind, total);
+            let left = total - seen;
             format!("{held} and he had seen {seen}, which leaves {left} for the cells that he had not seen")
         }
     }
@@ -41,10 +42,10 @@ fn total_of(kind: Contents, total: usize) -> String {
     }
 }
 
-/// One ground of a reason as a sentence.
-pub(super) fn ground_sentence(ground: &Ground) -> String {
-    match *ground {
-        Ground::Observed { step, observation, ref left } => {
+/// One antecedent of a reason as a sentence.
+pub(super) fn antecedent_sentence(antecedent: &Antecedent) -> String {
+    match *antecedent {
+        Antecedent::Observed { step, observation, ref left } => {
             let observed = sentence(&Premise::Observed { step, observation });
             let count = if left.min == left.max { left.min.to_string() } else { format!("{} or more", left.min) };
             match observation {
@@ -59,13 +60,14 @@ pub(super) fn ground_sentence(ground: &Ground) -> String {
                 Observation::Started | Observation::Saw(..) => observed,
             }
         }
-        Ground::Total { kind, total, found } => {
-            let (held, left) = (total_of(kind, total), total.saturating_sub(found));
+        Antecedent::Total { kind, total, found } => {
+            let held = total_of(kind, total);
+            let left = total.saturating_sub(found);
             format!("{held} and he had found {found}, which leaves {left} for the undetermined cells")
         }
-        Ground::AllKnown => "he already knew what the map shows of the undetermined cells".into(),
-        Ground::Known(Some(cell), contents) => format!("he already knew that {cell} is {contents}"),
-        Ground::Known(None, contents) => format!("he already knew that it is {contents}"),
+        Antecedent::AllKnown => "he already knew what the map shows of the undetermined cells".into(),
+        Antecedent::Known(Some(cell), contents) => format!("he already knew that {cell} is {contents}"),
+        Antecedent::Known(None, contents) => format!("he already knew that it is {contents}"),
     }
 }
 

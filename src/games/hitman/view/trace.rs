@@ -57,6 +57,7 @@ pub fn people_heard(count: usize) -> String {
 
 /// The shorter of all that is now known of the cell, and just what is new.
 fn conclusion(deduction: &Deduction) -> String {
-    let (all, new) = (deduction.after.to_string(), (deduction.after | !deduction.before).to_string());
+    let all = deduction.after.to_string();
+    let new = (deduction.after | !deduction.before).to_string();
     if deduction.after.single().is_some() || all.len() <= new.len() { all } else { new }
 }

@@ -7,14 +7,14 @@ use super::{
     execute::Interpreter,
     syntax::{Expr, Form, MAX_DEPTH},
     tokens::{is_name, member, root},
-    value::{Doubt, MAX_ITEMS, Object, Value},
+    value::{Diagnostic, MAX_ITEMS, Object, Value},
 };
 use crate::text::quote;
 
-pub type Evaluated<'a, T = Value<'a>> = Result<T, Doubt<'a>>;
+pub type Evaluated<'a, T = Value<'a>> = Result<T, Diagnostic<'a>>;
 
-fn not_followed(at: &str) -> Doubt<'_> {
-    Doubt::new(at, format!("only running Python would tell what {} gives here", quote(at)))
+fn not_followed(at: &str) -> Diagnostic<'_> {
+    Diagnostic::new(at, format!("only running Python would tell what {} gives here", quote(at)))
 }
 
 impl<'a> Interpreter<'_, 'a> {
@@ -36,7 +36,7 @@ impl<'a> Interpreter<'_, 'a> {
                 let [whole, index] = parts.each_ref().map(|part| self.evaluate(part));
                 let place = self.place(&whole, &index, at)?;
                 let item = place.and_then(|place| self.heap.object(&whole, at).ok()?.items.get(place));
-                item.cloned().ok_or_else(|| Doubt::new(at, "this index is not in the list or dictionary"))
+                item.cloned().ok_or_else(|| Diagnostic::new(at, "this index is not in the list or dictionary"))
             }
             Form::Copy { whole, reversed } => {
                 let mut items = self.items(whole)?;
@@ -86,7 +86,7 @@ impl<'a> Interpreter<'_, 'a> {
 
     fn list(&mut self, at: &'a str, items: Vec<Value<'a>>) -> Evaluated<'a> {
         if items.len() > MAX_ITEMS {
-            return Err(Doubt::too_long(at));
+            return Err(Diagnostic::too_long(at));
         }
         self.spend(items.len(), at)?;
         Ok(self.heap.list(at, items))
@@ -109,11 +109,11 @@ impl<'a> Interpreter<'_, 'a> {
             self.spend(key.len(), entry.at)?;
             // Python would keep the last, but in a map it is a slip that leaves another cell out.
             if keys.insert(key, entry.at).is_some() {
-                return Err(Doubt::new(entry.at, "this key is given twice"));
+                return Err(Diagnostic::new(entry.at, "this key is given twice"));
             }
             items.push(self.evaluate(&pair[1]));
         }
-        Ok(self.heap.add(Object { at, items, keys: Some(keys), doubt: None }))
+        Ok(self.heap.add(Object { at, items, keys: Some(keys), taint: None }))
     }
 
     fn comprehension(&mut self, at: &'a str, [element, target, sequence]: &[Expr<'a>; 3]) -> Evaluated<'a> {
@@ -168,7 +168,7 @@ impl<'a> Interpreter<'_, 'a> {
 
     pub fn binary(&mut self, at: &'a str, left: &Value<'a>, right: &Value<'a>) -> Evaluated<'a> {
         match (left, at, right) {
-            (Value::Unknown(doubt), _, _) | (_, _, Value::Unknown(doubt)) => Err(doubt.clone()),
+            (Value::Unknown(diagnostic), _, _) | (_, _, Value::Unknown(diagnostic)) => Err(diagnostic.clone()),
             (&Value::Number(a), _, &Value::Number(b)) => {
                 arithmetic(a, at, b).map(Value::Number).ok_or(not_followed(at))
             }
@@ -177,7 +177,8 @@ impl<'a> Interpreter<'_, 'a> {
                 Ok(Value::Number((is_equal == (at == "==")).into()))
             }
             (Value::Number(_), "in", _) => {
-                let (wanted, among) = (self.heap.key(left, at)?, self.heap.key(right, at)?);
+                let wanted = self.heap.key(left, at)?;
+                let among = self.heap.key(right, at)?;
                 self.spend(among.len(), at)?;
                 Ok(Value::Number(among.contains(&wanted[0]).into()))
             }
@@ -211,14 +212,14 @@ impl<'a> Interpreter<'_, 'a> {
                     ("extend", [more]) => self.heap.sequence(more, at)?.to_vec(),
                     ("reverse", []) => {
                         self.spend(length, at)?;
-                        self.heap.0[number].items.reverse();
+                        self.heap.objects[number].items.reverse();
                         Vec::new()
                     }
                     _ => return Err(not_followed(at)),
                 };
                 self.spend(added.len(), at)?;
-                self.heap.0[number].items.extend(added);
-                Ok(Value::Unknown(Doubt::new(at, format!("{} gives `None`", quote(at)))))
+                self.heap.objects[number].items.extend(added);
+                Ok(Value::Unknown(Diagnostic::new(at, format!("{} gives `None`", quote(at)))))
             }
             _ => Err(not_followed(at)),
         }

@@ -10,7 +10,7 @@ use super::{
     evaluate::Evaluated,
     syntax::{Expr, Form, MAX_DEPTH, parse},
     tokens::{Line, outermost, root, split},
-    value::{Doubt, Heap, Value},
+    value::{Diagnostic, Heap, Value},
 };
 use crate::text::quote;
 
@@ -59,14 +59,14 @@ pub struct Interpreter<'t, 'a> {
     pub heap: Heap<'a>,
     steps: usize,
     /// Where the steps ran out, after which nothing is known.
-    pub exhausted: Option<Doubt<'a>>,
+    pub exhausted: Option<Diagnostic<'a>>,
 }
 
 impl<'t, 'a> Interpreter<'t, 'a> {
     pub fn spend(&mut self, steps: usize, at: &'a str) -> Evaluated<'a, ()> {
         self.steps += steps;
         if self.steps > MAX_STEPS && self.exhausted.is_none() {
-            self.exhausted = Some(Doubt::new(at, format!("following this file takes over {MAX_STEPS} steps")));
+            self.exhausted = Some(Diagnostic::new(at, format!("following this file takes over {MAX_STEPS} steps")));
         }
         self.exhausted.clone().map_or(Ok(()), Err)
     }
@@ -159,8 +159,8 @@ impl<'t, 'a> Interpreter<'t, 'a> {
             if self.spend(tokens.len(), tokens[0]).is_err() {
                 return;
             }
-            if let Err(doubt) = self.run_statement(tokens) {
-                self.apply(&Effects::of([tokens]), &doubt);
+            if let Err(diagnostic) = self.run_statement(tokens) {
+                self.apply(&Effects::of([tokens]), &diagnostic);
             }
         }
     }
@@ -169,10 +169,10 @@ impl<'t, 'a> Interpreter<'t, 'a> {
         let first = tokens[0];
         let mut parts = split(tokens, "=");
         if matches!(first, "import" | "from") {
-            return Err(Doubt::new(first, "it is imported; give the file that it comes from"));
+            return Err(Diagnostic::new(first, "it is imported; give the file that it comes from"));
         }
         if first == "del" || parts.iter().any(|part| part.is_empty()) {
-            return Err(Doubt::new(first, "this statement leaves it without a value"));
+            return Err(Diagnostic::new(first, "this statement leaves it without a value"));
         }
         if let Some((place, operator)) = outermost(tokens).find(|&(_, token)| is_update(token))
             && (1..tokens.len() - 1).contains(&place)
@@ -194,10 +194,11 @@ impl<'t, 'a> Interpreter<'t, 'a> {
 
     /// `target += operand` and its like, which change a list in place.
     fn update(&mut self, target: &Expr<'a>, operator: &'a str, operand: &Expr<'a>) -> Evaluated<'a, ()> {
-        let (old, operand) = (self.evaluate(target), self.evaluate(operand));
+        let old = self.evaluate(target);
+        let operand = self.evaluate(operand);
         match (&old, self.binary(operator, &old, &operand)?) {
             (&Value::Object(old), Value::Object(new)) => {
-                self.heap.0[old].items = std::mem::take(&mut self.heap.0[new].items)
+                self.heap.objects[old].items = std::mem::take(&mut self.heap.objects[new].items)
             }
             (_, new) => self.assign(target, new),
         }
@@ -211,21 +212,21 @@ impl<'t, 'a> Interpreter<'t, 'a> {
             Form::Tuple(targets) | Form::List(targets) => {
                 let values = match self.heap.sequence(&value, at) {
                     Ok(values) if values.len() == targets.len() => Ok(values.to_vec()),
-                    Ok(_) => Err(Doubt::new(at, "there are not as many values as names")),
-                    Err(doubt) => Err(doubt),
+                    Ok(_) => Err(Diagnostic::new(at, "there are not as many values as names")),
+                    Err(diagnostic) => Err(diagnostic),
                 };
-                let values = values.unwrap_or_else(|doubt| vec![Value::Unknown(doubt); targets.len()]);
+                let values = values.unwrap_or_else(|diagnostic| vec![Value::Unknown(diagnostic); targets.len()]);
                 for (target, value) in targets.iter().zip(values) {
                     self.assign(target, value);
                 }
             }
             Form::Index(parts) => {
                 let [whole, index] = parts.each_ref().map(|part| self.evaluate(part));
-                if let Err(doubt) = self.set_item(&whole, &index, value, at) {
-                    self.doubt_target(target, &doubt);
+                if let Err(diagnostic) = self.set_item(&whole, &index, value, at) {
+                    self.taint_target(target, &diagnostic);
                 }
             }
-            _ => self.doubt_target(target, &Doubt::new(at, "only running Python would tell what this changes")),
+            _ => self.taint_target(target, &Diagnostic::new(at, "only running Python would tell what this changes")),
         }
     }
 
@@ -233,30 +234,30 @@ impl<'t, 'a> Interpreter<'t, 'a> {
         let place = self.place(whole, index, at)?;
         let key = self.heap.key(index, at)?;
         let &Value::Object(number) = whole else { unreachable!("only an object has places") };
-        let object = &mut self.heap.0[number];
+        let object = &mut self.heap.objects[number];
         match (place, &mut object.keys) {
             (Some(place), _) => object.items[place] = value,
             (None, Some(keys)) => {
                 keys.insert(key, at);
                 object.items.push(value);
             }
-            (None, None) => return Err(Doubt::new(at, "this index is not in the list")),
+            (None, None) => return Err(Diagnostic::new(at, "this index is not in the list")),
         }
         Ok(())
     }
 
     /// Makes unknown the variable that `target` is a part of.
-    fn doubt_target(&mut self, target: &Expr<'a>, doubt: &Doubt<'a>) {
+    fn taint_target(&mut self, target: &Expr<'a>, diagnostic: &Diagnostic<'a>) {
         match &target.form {
-            Form::Index(parts) => self.doubt_target(&parts[0], doubt),
-            Form::Copy { whole, .. } => self.doubt_target(whole, doubt),
-            _ => self.doubt_contents(target.at, doubt),
+            Form::Index(parts) => self.taint_target(&parts[0], diagnostic),
+            Form::Copy { whole, .. } => self.taint_target(whole, diagnostic),
+            _ => self.taint_contents(target.at, diagnostic),
         }
     }
 
-    fn doubt_contents(&mut self, name: &str, doubt: &Doubt<'a>) {
+    fn taint_contents(&mut self, name: &str, diagnostic: &Diagnostic<'a>) {
         if let Some(binding) = self.variables.get(name) {
-            self.heap.cast_doubt(&binding.value, doubt);
+            self.heap.taint(&binding.value, diagnostic);
         }
     }
 
@@ -265,16 +266,16 @@ impl<'t, 'a> Interpreter<'t, 'a> {
         let lines: Vec<_> = lines.into_iter().collect();
         if self.spend(lines.iter().map(|line| line.len()).sum(), keyword).is_ok() {
             let why = format!("only running Python would tell what this {} does to it", quote(keyword));
-            self.apply(&Effects::of(lines), &Doubt::new(keyword, why));
+            self.apply(&Effects::of(lines), &Diagnostic::new(keyword, why));
         }
     }
 
-    fn apply(&mut self, effects: &Effects<'a>, doubt: &Doubt<'a>) {
+    fn apply(&mut self, effects: &Effects<'a>, diagnostic: &Diagnostic<'a>) {
         for name in &effects.changed {
-            self.doubt_contents(name, doubt);
+            self.taint_contents(name, diagnostic);
         }
         for &name in &effects.bound {
-            self.variables.insert(name, Binding { at: name, value: Value::Unknown(doubt.clone()) });
+            self.variables.insert(name, Binding { at: name, value: Value::Unknown(diagnostic.clone()) });
         }
         for &function in &effects.calls {
             self.skip_call(function, []);
@@ -286,13 +287,14 @@ impl<'t, 'a> Interpreter<'t, 'a> {
     where
         'a: 'v,
     {
-        let doubt = Doubt::new(name, format!("only running Python would tell what {} does to it", quote(name)));
+        let diagnostic =
+            Diagnostic::new(name, format!("only running Python would tell what {} does to it", quote(name)));
         let changes_arguments = match self.functions.get(root(name)) {
             Some(function) => names(&function.head[2..]).any(|parameter| function.effects.changed.contains(parameter)),
             None => !is_harmless(name),
         };
         for argument in arguments.into_iter().filter(|_| changes_arguments) {
-            self.heap.cast_doubt(argument, &doubt);
+            self.heap.taint(argument, &diagnostic);
         }
 
         let mut pending = vec![root(name)];
@@ -306,11 +308,11 @@ impl<'t, 'a> Interpreter<'t, 'a> {
             let is_local = |name: &str| effects.bound.contains(name) || head.contains(&name);
             // A class's methods mostly run long after the import, such as those of the referee.
             for &changed in effects.changed.iter().filter(|&&changed| head[0] != "class" && !is_local(changed)) {
-                self.doubt_contents(changed, &doubt);
+                self.taint_contents(changed, &diagnostic);
             }
             for &global in effects.globals.intersection(&effects.bound) {
-                self.doubt_contents(global, &doubt);
-                self.variables.insert(global, Binding { at: global, value: Value::Unknown(doubt.clone()) });
+                self.taint_contents(global, &diagnostic);
+                self.variables.insert(global, Binding { at: global, value: Value::Unknown(diagnostic.clone()) });
             }
             pending.extend(&effects.calls);
         }

@@ -12,7 +12,7 @@ use itertools::Itertools;
 use self::{
     execute::{Binding, Interpreter},
     tokens::Line,
-    value::{Doubt, Value, word},
+    value::{Diagnostic, Value, word},
 };
 use super::{Map, Origin, assemble};
 use crate::{
@@ -37,8 +37,8 @@ pub(super) fn read(text: &str, variable: Option<&str>) -> Result<Option<Found>, 
     let mut interpreter = Interpreter::default();
     interpreter.run(&lines, 0);
     let mut module = Module { text, interpreter };
-    if let Some(doubt) = module.interpreter.exhausted.clone() {
-        return Err(module.fault(&doubt));
+    if let Some(diagnostic) = module.interpreter.exhausted.clone() {
+        return Err(module.fault(&diagnostic));
     }
 
     let maps = module.maps();
@@ -60,11 +60,9 @@ pub(super) fn read(text: &str, variable: Option<&str>) -> Result<Option<Found>, 
         }
     };
     let name = variable.unwrap_or(chosen.at);
-    let rows = module
-        .interpreter
-        .heap
-        .rows(&chosen.value, chosen.at)
-        .map_err(|doubt| InputError::at(text, doubt.at, format!("cannot take {}: {}", quote(name), doubt.why)))?;
+    let rows = module.interpreter.heap.rows(&chosen.value, chosen.at).map_err(|diagnostic| {
+        InputError::at(text, diagnostic.at, format!("cannot take {}: {}", quote(name), diagnostic.why))
+    })?;
     let line = InputError::at(text, chosen.at, "").place.map_or(1, |place| place.line);
     let others = maps.iter().map(|binding| binding.at).filter(|&other| other != name).take(NAMED_VARIABLES);
     let origin = Origin { variable: name.into(), line, others: others.map(String::from).collect() };
@@ -78,8 +76,8 @@ struct Module<'t, 'a> {
 }
 
 impl<'a> Module<'_, 'a> {
-    fn fault(&self, doubt: &Doubt) -> InputError {
-        InputError::at(self.text, doubt.at, &doubt.why)
+    fn fault(&self, diagnostic: &Diagnostic) -> InputError {
+        InputError::at(self.text, diagnostic.at, &diagnostic.why)
     }
 
     /// The variables that are meant as maps.
@@ -95,8 +93,11 @@ impl<'a> Module<'_, 'a> {
             InputError::new(format!("no variable is called {} at the top level{}", quote(wanted), choices(maps)))
         })?;
         for index in parts {
-            let object =
-                self.interpreter.heap.object(&binding.value, binding.at).map_err(|doubt| self.fault(&doubt))?;
+            let object = self
+                .interpreter
+                .heap
+                .object(&binding.value, binding.at)
+                .map_err(|diagnostic| self.fault(&diagnostic))?;
             let place = match &object.keys {
                 Some(keys) => keys.keys().position(|key| key[..] == [index.parse().map_err(|_| index)]),
                 None => index.parse().ok(),
@@ -116,7 +117,7 @@ impl<'a> Module<'_, 'a> {
         let mut only = None;
         let identity = |(_, value): &(_, Value)| if let Value::Object(number) = *value { Some(number) } else { None };
         for (at, value) in candidates.unique_by(identity) {
-            let rows = self.interpreter.heap.rows(&value, at).map_err(|doubt| self.fault(&doubt))?;
+            let rows = self.interpreter.heap.rows(&value, at).map_err(|diagnostic| self.fault(&diagnostic))?;
             let map = assemble(self.text, &rows)?;
             if *only.get_or_insert_with(|| map.clone()) != map {
                 let message = format!(
@@ -136,7 +137,8 @@ impl<'a> Module<'_, 'a> {
         for line in lines {
             let mut rest = &line.tokens[..];
             while let Some(start) = (0..rest.len()).find(|&start| starts_literal(&rest[start..])) {
-                let (literal, length) = syntax::parse_operand(&rest[start..]).map_err(|doubt| self.fault(&doubt))?;
+                let (literal, length) =
+                    syntax::parse_operand(&rest[start..]).map_err(|diagnostic| self.fault(&diagnostic))?;
                 // A literal that is only a part of the map would be a wrong map.
                 if let Some(operator) = rest.get(start + length).filter(|token| matches!(**token, "+" | "*" | "[")) {
                     return Err(InputError::at(

@@ -2,7 +2,7 @@
 
 use super::{
     tokens::{closes, is_name},
-    value::{Doubt, MAX_ITEMS},
+    value::{Diagnostic, MAX_ITEMS},
 };
 use crate::text::quote;
 
@@ -42,7 +42,7 @@ pub enum Form<'a> {
     Conditional(Box<[Expr<'a>; 3]>),
 }
 
-type Parsed<'a, T = Expr<'a>> = Result<T, Doubt<'a>>;
+type Parsed<'a, T = Expr<'a>> = Result<T, Diagnostic<'a>>;
 
 /// Parses all of `tokens`, of which there must be some, as an expression or as several with commas between.
 pub fn parse<'a>(tokens: &[&'a str]) -> Parsed<'a> {
@@ -105,16 +105,16 @@ impl<'t, 'a> Parser<'t, 'a> {
         if self.accept(&[token]) { Ok(()) } else { Err(self.unexpected(&quote(token))) }
     }
 
-    fn unexpected(&self, wanted: &str) -> Doubt<'a> {
+    fn unexpected(&self, wanted: &str) -> Diagnostic<'a> {
         let found =
             if self.rest.is_empty() { "the text ends here".into() } else { format!("found {}", quote(self.peek())) };
-        Doubt::new(self.peek(), format!("{found}; expected {wanted}"))
+        Diagnostic::new(self.peek(), format!("{found}; expected {wanted}"))
     }
 
     fn descend(&mut self) -> Parsed<'a, ()> {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
-            return Err(Doubt::new(self.peek(), format!("this is nested more than {MAX_DEPTH} deep")));
+            return Err(Diagnostic::new(self.peek(), format!("this is nested more than {MAX_DEPTH} deep")));
         }
         Ok(())
     }
@@ -223,7 +223,7 @@ impl<'t, 'a> Parser<'t, 'a> {
                 return Err(self.unexpected("`,` or a closing bracket"));
             }
             if items.len() == MAX_ITEMS {
-                return Err(Doubt::too_long(self.peek()));
+                return Err(Diagnostic::too_long(self.peek()));
             }
             let mut item = self.expression(0)?;
             if close == "}" {
