@@ -3,13 +3,15 @@
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
-use ludologic::bomberland::{Conditions, Entrant, Event, Game, Playback, Record, Seat, Seeds, Settings, play};
+use ludologic::{
+    bomberland::{Conditions, Event, Game, Playback, Record, Seeds, Settings, Setup},
+    play::{Match, Seat},
+};
 
 fn game(settings: &Settings, opponent: &str, seed: u64) -> Record {
-    let mut agents =
-        ["default", opponent].map(|name| Entrant::parse(name).unwrap().agent(&Conditions::default()).unwrap());
-    let seats = agents.each_mut().map(|agent| Seat { name: String::new(), agent: agent.as_mut(), explain: false });
-    play(settings, Seeds::playable(seed, settings), seats, |_| {}).unwrap().0
+    let mut players = ["default", opponent].map(|name| Conditions::default().entrant(name).unwrap().player().unwrap());
+    let seats = players.each_mut().map(|player| Seat { name: String::new(), player: player.as_mut(), explain: false });
+    Match::start(Setup::new(settings.clone(), seed), seats.into(), seed).unwrap().finish()
 }
 
 /// Plays the games' orders again and again, with every event recorded. Making the map is included.
@@ -42,7 +44,8 @@ fn main() {
         let mut settings = Settings::default();
         (settings.map_width, settings.map_height) = (side, side);
         let records = (0..games).map(|seed| game(&settings, opponent, seed)).collect_vec();
-        let times = records.iter().flat_map(|record| &record.times[0]).collect_vec();
+        let turns = records.iter().flat_map(|record| &record.moves).filter(|entry| entry.seat() == 0);
+        let times = turns.map(|entry| entry.time).collect_vec();
         let (mean, worst) = (times.iter().copied().sum::<Duration>() / times.len() as u32, times.iter().max().unwrap());
         let speed = ticks_a_second(&settings, &records);
         println!("| {side}x{side} | {opponent} | {speed:.0} | {} | {mean:.1?} | {worst:.1?} |", times.len());

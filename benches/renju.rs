@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use ludologic::{
-    renju::{Board, Engine, ForcedWin, Games, Network, Record, Rule, Training, play, random_opening, run_bot},
+    play::{Match, Seat},
+    renju::{Board, Engine, ForcedWin, Games, Network, Record, Rule, Training, random_opening, run_bot},
     search::Budget,
 };
 
@@ -12,7 +13,8 @@ fn games(size: usize, count: u64) -> Vec<Record> {
     let game = |seed: u64| {
         let mut engines = [(); 2].map(|()| Engine::new(Network::shipped(), Budget::Nodes(100)));
         let start = random_opening(&Board::new(Rule::Renju, size).unwrap(), &Network::shipped(), (1 << 50) + seed);
-        play(start, engines.each_mut().map(|engine| (String::new(), engine as _)), |_| {})
+        let seats = engines.each_mut().map(|engine| Seat { name: String::new(), player: engine, explain: true });
+        Match::start((&start).into(), seats.into(), seed).unwrap().finish()
     };
     (0..count).map(game).collect()
 }
@@ -36,7 +38,7 @@ fn main() {
     let (usual, large) = (games(15, 150), games(20, 10));
     for (games, threads, ms) in [(&usual, 1, 100), (&usual, 1, 1000), (&usual, 2, 100), (&large, 1, 100)] {
         let speed = simulations_a_second(games, threads, Duration::from_millis(ms));
-        println!("{0}x{0}, {threads} threads, {ms} ms a move: {speed:.0} simulations a second", games[0].size);
+        println!("{0}x{0}, {threads} threads, {ms} ms a move: {speed:.0} simulations a second", games[0].setup.size);
     }
 
     let (boards, started) = (usual[..10].iter().flat_map(Record::boards).collect_vec(), Instant::now());

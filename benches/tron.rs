@@ -4,11 +4,12 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use ludologic::{
+    play::Player,
     search::Budget,
-    tron::{Board, Conditions, Entrant, Lookahead, Match, Player, Record, Rules, Seat, Situation},
+    tron::{Board, Conditions, Game, Lookahead, Match, Record, Rules, Seat, Situation},
 };
 
-fn play(rules: Rules, players: &mut [Box<dyn Player>], seed: u64) -> Record {
+fn play(rules: Rules, players: &mut [Box<dyn Player<Game>>], seed: u64) -> Record {
     let board = Board::standard(rules, players.len(), None, seed).unwrap();
     let mut seats = players
         .iter_mut()
@@ -18,8 +19,8 @@ fn play(rules: Rules, players: &mut [Box<dyn Player>], seed: u64) -> Record {
     Match::new(rules, board, seats, seed).finish()
 }
 
-fn players(names: &[&str]) -> Vec<Box<dyn Player>> {
-    names.iter().map(|name| Entrant::parse(name).unwrap().player(&Conditions::default()).unwrap()).collect()
+fn players(names: &[&str]) -> Vec<Box<dyn Player<Game>>> {
+    names.iter().map(|name| Conditions::default().entrant(name).unwrap().player().unwrap()).collect()
 }
 
 fn resident_memory() -> String {
@@ -31,8 +32,7 @@ fn resident_memory() -> String {
 fn evaluations_a_second(size: (usize, usize)) -> f64 {
     let (mut lookahead, mut time) = (Lookahead::new(Budget::Nodes(50_000)), Duration::ZERO);
     for seed in 0..6 {
-        let mut game =
-            ludologic::tron::Game::new(Rules::Google, Board::standard(Rules::Google, 2, Some(size), seed).unwrap());
+        let mut game = Game::new(Rules::Google, Board::standard(Rules::Google, 2, Some(size), seed).unwrap());
         let mut driver = Lookahead::new(Budget::Nodes(1000));
         while !game.to_move().is_empty() && !driver.split(&Situation::new(&game, 0)).apart {
             if game.round() % 10 == 1 {

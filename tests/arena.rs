@@ -5,7 +5,9 @@ mod common;
 use std::{fs, num::NonZeroUsize, path::PathBuf};
 
 use common::Scratch;
-use ludologic::arena::{Contest, Error, Fixture, Outcome, Results, Setup, Shard, Sprt, Standings, Tournament};
+use ludologic::arena::{
+    Conclusion, Contest, Error, Fixture, Outcome, Results, Setup, Shard, Sprt, Standings, Tournament,
+};
 
 /// Players with these Elo ratings.
 struct Dice(Vec<f64>, u64);
@@ -47,9 +49,35 @@ fn the_interval_holds_the_true_rating_about_95_times_in_100() {
             Standings::new(&tournament(100, None).run(&Dice(vec![150.0, -80.0, 0.0], seed), |_, _| ()).unwrap(), None)
                 .rows;
         assert!(rows.iter().all(|row| row.wins + row.losses == 200 && row.elo_margin < 90.0));
-        (rows[0].elo - 150.0).abs() < rows[0].elo_margin
+        (rows[0].elo_low..rows[0].elo_high).contains(&150.0)
     };
     assert!((275..297).contains(&(0..300).filter(|&seed| covers(seed)).count()));
+}
+
+#[test]
+fn each_pair_has_a_verdict_and_eight_to_nothing_is_one() {
+    let results = tournament(8, None).run(&Dice(vec![0.0, 4000.0, 1.0], 0), |_, _| ()).unwrap();
+    let pairs = Standings::new(&results, None).pairs;
+    let verdicts: Vec<_> = pairs.iter().map(|pair| (pair.players, pair.verdict)).collect();
+    assert_eq!(
+        verdicts,
+        [([0, 1], Conclusion::Weaker), ([0, 2], Conclusion::TooClose), ([1, 2], Conclusion::Stronger)]
+    );
+}
+
+#[test]
+fn equal_players_are_seldom_told_apart_when_the_start_decides_both_games() {
+    let is_told_apart = |&seed: &u64| {
+        let mut results = tournament(60, None).run(&Dice(vec![0.0, 0.0], seed), |_, _| ()).unwrap();
+        for first in (0..60).step_by(2) {
+            let mut outcomes = results.games[&first].outcomes.clone();
+            outcomes.reverse();
+            results.games.get_mut(&(first + 1)).unwrap().outcomes = outcomes;
+        }
+        Standings::new(&results, None).pairs[0].verdict != Conclusion::TooClose
+    };
+    // Taking the games for independent would give about 66.
+    assert!((0..400).filter(is_told_apart).count() <= 32);
 }
 
 #[test]

@@ -29,13 +29,16 @@ fn shell(scratch: &Scratch, script: &str) -> Run {
 fn follow(page: &Path) -> String {
     // Debug builds stand in for release builds, and `cargo test` is what is running.
     const CARGO: &str = r#"cargo() { case "$*" in
-        "run --release -- "*) hitman-solve "${@:4}";; "run --release --example "*) (cd "$ROOT"; command cargo run -q --example "$4");; test) ;; *) false;; esac; }"#;
+        "run --release -- "*) hitman-solve "${@:4}";; "run --release --example "*) command cargo build -q --manifest-path "$ROOT/Cargo.toml" --example "$4"; "$EXAMPLES/$4" "${@:6}";;
+        test) ;; *) false;; esac; }"#;
     let (scratch, text) = (Scratch::new(), fs::read_to_string(page).unwrap());
     for folder in ["encodings", "examples", "maps", "weights"] {
         symlink(fs::canonicalize(folder).unwrap(), scratch.path(folder)).unwrap();
     }
     let blocks: String = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
-    let told = shell(&scratch, &format!("ROOT='{}'; {CARGO}\n{blocks}", env!("CARGO_MANIFEST_DIR")));
+    let root = env!("CARGO_MANIFEST_DIR");
+    let examples = Path::new(env!("CARGO_BIN_EXE_hitman-solve")).with_file_name("examples");
+    let told = shell(&scratch, &format!("ROOT='{root}'; EXAMPLES='{}'; {CARGO}\n{blocks}", examples.display()));
     assert_eq!(told.status, 0, "{page:?}: {}", told.stderr);
     told.stdout
 }

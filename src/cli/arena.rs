@@ -8,12 +8,12 @@ use std::{
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use itertools::Itertools;
 
 use super::PageArgs;
 use crate::{
-    arena::{Contest, Keep, Results, Row, Shard, Sprt, Standings, Tournament},
-    text::plain,
+    arena::{Keep, Results, Shard, Sprt, Standings, Tournament},
+    play::{Game, RoundRobin},
+    text::{counted, file_name},
 };
 
 #[derive(Args)]
@@ -66,12 +66,8 @@ struct Output {
 }
 
 impl ArenaArgs {
-    /// Which records to save, and where.
-    pub fn keep(&self) -> Option<(Keep, PathBuf)> {
-        self.records.clone().map(|folder| (self.keep.unwrap_or(Keep::Losses), folder))
-    }
-
-    pub fn run(&self, contest: &impl Contest) -> Result<()> {
+    pub fn run<G: Game>(&self, contest: RoundRobin<G>) -> Result<()> {
+        let contest = contest.keeping(self.records.clone().map(|folder| (self.keep.unwrap_or(Keep::Losses), folder)));
         let sprt = self.sprt.map(|elo| Sprt { elo: elo.into() });
         let tournament = Tournament {
             games: self.games.unwrap_or(if sprt.is_some() { 20_000 } else { 100 }),
@@ -85,7 +81,11 @@ impl ArenaArgs {
         }
         self.output.check(self.results.as_deref())?;
         let bar = super::progress(0, "games");
-        let results = tournament.run(contest, |done, total| {
+        let mut resumed = self.results.as_deref();
+        let results = tournament.run(&contest, |done, total| {
+            if let Some(path) = resumed.take().filter(|_| done > 0) {
+                super::note(format_args!("Reused {} from {}.", counted(done, "game", "games"), file_name(path)));
+            }
             bar.set_length(total as u64);
             bar.set_position(done as u64);
         })?;
@@ -118,44 +118,6 @@ impl Output {
 
     fn show(&self, standings: &Standings) -> Result<()> {
         self.page.write(|| Ok(standings.page()))?;
-        Ok(if self.json { super::show_json(standings) } else { super::show(report(standings)) }?)
+        Ok(if self.json { super::show_json(standings) } else { super::show(standings) }?)
     }
-}
-
-fn report(Standings { game, games, rows, sprt }: &Standings) -> String {
-    let line = |row: &Row| {
-        let elo = if row.elo_margin == 0.0 { "0".into() } else { format!("{:+.0} ± {:.0}", row.elo, row.elo_margin) };
-        let counts = [row.wins, row.draws, row.losses].map(|count| count.to_string());
-        let forfeits = row
-            .first_forfeit
-            .as_ref()
-            .map_or("0".into(), |why| format!("{}, first: {}", row.forfeits, plain(why.lines().next().unwrap_or(why))));
-        [plain(&row.player)]
-            .into_iter()
-            .chain(counts)
-            .chain([elo, format!("{:.2}", row.ms_a_move), format!("{:.1}", row.slowest_ms), forfeits])
-            .collect()
-    };
-    let lines = rows.iter().sorted_by(|a, b| b.elo.total_cmp(&a.elo)).map(line).collect_vec();
-    let table =
-        super::table(&["player", "wins", "draws", "losses", "Elo (95%)", "ms a move", "slowest", "forfeits"], &lines);
-    let [first, last] = [&rows[0], &rows[rows.len() - 1]].map(|row| plain(&row.player));
-    let verdict = match (sprt, &rows[..]) {
-        (Some(test), _) => format!(
-            "Sequential test: {} (log-likelihood ratio {:.2}, bounds ±{:.2}).",
-            match test.accepted {
-                Some(true) => format!("{first} is stronger than {last}"),
-                Some(false) => format!("{first} is not {} Elo stronger than {last}", test.elo),
-                None => "undecided".into(),
-            },
-            test.llr,
-            test.bound,
-        ),
-        (None, [row, _]) if row.elo.abs() > row.elo_margin => {
-            format!("{first} is {} than {last}.", if row.elo > 0.0 { "stronger" } else { "weaker" })
-        }
-        (None, [_, _]) => "Too close to call: play more --games, or use --sprt.".into(),
-        (None, _) => format!("Elo is counted from {last}."),
-    };
-    format!("{games} games of {}\n\n{table}\n{verdict}\n", plain(game))
 }

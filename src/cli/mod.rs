@@ -5,6 +5,7 @@
 pub mod arena;
 mod args;
 mod files;
+mod game;
 mod printing;
 #[cfg(feature = "clingo")]
 mod sandbox;
@@ -13,16 +14,18 @@ mod terminal;
 use std::{fmt::Display, io, process::ExitCode};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use itertools::Itertools;
 
 #[cfg(feature = "clingo")]
 pub use self::sandbox::{sandbox, warning_count};
 pub use self::{
     args::{BudgetArgs, CompletionArgs, PageArgs, ShowArgs, parse, parse_from},
     files::{check_free, check_output, make_folder, save},
+    game::{Players, play_to, step},
     printing::{note, show, show_json},
     terminal::{Key, Screen, animate, redraw},
 };
+
+pub use crate::text::table;
 
 /// The exit status for a question that has no solution.
 pub const NO_SOLUTION: u8 = 1;
@@ -43,18 +46,6 @@ pub fn finish(result: anyhow::Result<u8>) -> ExitCode {
 pub fn complain(error: &dyn Display) -> u8 {
     note(format_args!("error: {error:#}"));
     BAD_INPUT
-}
-
-/// Lines up `rows` under `headings`: the first and last columns to the left, the rest to the right.
-pub fn table(headings: &[&str], rows: &[Vec<String>]) -> String {
-    let headings: Vec<String> = headings.iter().map(ToString::to_string).collect();
-    let lines = || [&headings].into_iter().chain(rows);
-    let widths: Vec<usize> =
-        (0..headings.len()).map(|i| lines().map(|line| line[i].chars().count()).max().unwrap_or(0)).collect();
-    let cell = |(i, (text, &width)): (usize, (&String, &usize))| {
-        if i == 0 || i == widths.len() - 1 { format!("{text:width$}") } else { format!("{text:>width$}") }
-    };
-    lines().map(|line| line.iter().zip(&widths).enumerate().map(cell).join("  ").trim_end().to_owned() + "\n").collect()
 }
 
 /// A bar on standard error that is drawn only on a terminal, and clears itself.

@@ -1,5 +1,8 @@
 //! Reading users' text files, saying where they are wrong, and saving results whole.
 
+mod error;
+#[cfg(feature = "play")]
+mod json;
 mod saving;
 
 use std::{
@@ -7,64 +10,20 @@ use std::{
     fmt,
     fs::File,
     io::{self, BufRead, Read},
-    path::{Path, PathBuf},
+    path::Path,
 };
 
-pub use self::saving::{check_savable, save};
+#[cfg(feature = "play")]
+pub(crate) use self::json::parse_record;
+#[cfg(feature = "games")]
+pub(crate) use self::json::{parse_json, parse_versioned};
+pub use self::{
+    error::{InputError, InputErrorKind, Place},
+    saving::{check_savable, save},
+};
 
 /// The largest text file that is read, in bytes.
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
-
-/// A line and a column, both counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct Place {
-    /// The line.
-    pub line: usize,
-    /// The column, in characters.
-    pub column: usize,
-}
-
-/// What is wrong with an input, and where. It is displayed with control characters escaped.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub struct InputError {
-    /// The file, if the text came from one.
-    pub file: Option<PathBuf>,
-    /// The place of the fault, unless the input as a whole is at fault.
-    pub place: Option<Place>,
-    /// What was found, and what would be right.
-    pub message: String,
-}
-
-impl InputError {
-    /// A fault of the input as a whole.
-    pub fn new(message: impl fmt::Display) -> Self {
-        Self { file: None, place: None, message: message.to_string() }
-    }
-
-    /// A fault at `part`, which must be a slice of `text`.
-    pub fn at(text: &str, part: &str, message: impl fmt::Display) -> Self {
-        let before = &text[..part.as_ptr() as usize - text.as_ptr() as usize];
-        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-        Self { place: Some(Place { line: before.matches('\n').count() + 1, column }), ..Self::new(message) }
-    }
-
-    /// Names the file that the text came from.
-    pub fn in_file(self, file: &Path) -> Self {
-        Self { file: Some(file.to_owned()), ..self }
-    }
-}
-
-impl fmt::Display for InputError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match (self.file.as_deref().map(file_name), self.place) {
-            (Some(file), Some(Place { line, column })) => write!(f, "{file}:{line}:{column}: ")?,
-            (Some(file), None) => write!(f, "{file}: ")?,
-            (None, Some(Place { line, column })) => write!(f, "line {line}, column {column}: ")?,
-            (None, None) => {}
-        }
-        f.write_str(&printable(&self.message))
-    }
-}
 
 /// Reads a text file and parses it. The parser sees no byte-order mark, and only `\n` line ends.
 /// A name that ends in `.gz` is unpacked.
@@ -92,17 +51,19 @@ pub fn load_up_to<T>(
 /// A file's bytes, unpacked if its name ends in `.gz`.
 pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<Vec<u8>, InputError> {
     let mut bytes = Vec::new();
-    let file = File::open(path).map_err(InputError::new)?;
+    let file = File::open(path)?;
     let is_packed = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
     let input: Box<dyn Read> =
         if is_packed { Box::new(flate2::read::MultiGzDecoder::new(file)) } else { Box::new(file) };
     input.take(max_bytes.saturating_add(1)).read_to_end(&mut bytes).map_err(|error| match error.kind() {
-        io::ErrorKind::UnexpectedEof => InputError::new("the packed file is cut short"),
-        _ => InputError::new(error),
+        io::ErrorKind::UnexpectedEof => {
+            InputError::new("the packed file is cut short").of_kind(InputErrorKind::Damaged)
+        }
+        _ => error.into(),
     })?;
     if bytes.len() as u64 > max_bytes {
         let limit = max_bytes as f64 / f64::from(1 << 20);
-        return Err(InputError::new(format!("the file is larger than the limit of {limit} MiB")));
+        return Err(InputError::too_large(format!("the file is larger than the limit of {limit} MiB")));
     }
     Ok(bytes)
 }
@@ -151,9 +112,35 @@ pub fn file_name(path: &Path) -> String {
 
 /// Quotes a user's text for a message: shortened, and with control characters escaped.
 pub fn quote(text: &str) -> String {
-    const SHOWN: usize = 60;
-    let shown: String = text.chars().take(SHOWN).collect();
+    quote_up_to(text, 60)
+}
+
+/// The same for a program's own account of a fault, which is shortened only if it fills a screen.
+pub(crate) fn quote_whole(text: &str) -> String {
+    quote_up_to(text, 2000)
+}
+
+fn quote_up_to(text: &str, characters: usize) -> String {
+    let shown: String = text.chars().take(characters).collect();
     format!("`{}{}`", escape(&shown, &[]), if shown.len() < text.len() { "…" } else { "" })
+}
+
+/// Lines up `rows` under `headings`: the first and last columns to the left, the rest to the right.
+pub fn table(headings: &[&str], rows: &[Vec<String>]) -> String {
+    let headings: Vec<String> = headings.iter().map(ToString::to_string).collect();
+    let lines = || [&headings].into_iter().chain(rows);
+    let column_width = |column: usize| lines().map(|line| line[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..headings.len()).map(column_width).collect();
+    let mut table = String::new();
+    for line in lines() {
+        for (column, (text, &width)) in line.iter().zip(&widths).enumerate() {
+            let is_outer = column == 0 || column == widths.len() - 1;
+            table += &if is_outer { format!("{text:width$}  ") } else { format!("{text:>width$}  ") };
+        }
+        table.truncate(table.trim_end_matches(' ').len());
+        table.push('\n');
+    }
+    table
 }
 
 /// A number with its noun: "1 guard", "2 guards".
@@ -178,12 +165,14 @@ pub fn two_sizes(text: &str) -> Result<(usize, usize), &'static str> {
 }
 
 /// Whether a player's name is the path of a file with this ending, and not a command that ends in one.
+#[cfg(feature = "games")]
 pub(crate) fn names_file(player: &str, ending: &str) -> bool {
     player.to_lowercase().ends_with(ending) && (!player.contains(' ') || Path::new(player).exists())
 }
 
 /// Splits a command into words as a shell would, with nothing expanded. `None` if its quotes do
 /// not match or its program does not exist.
+#[cfg(feature = "play")]
 pub fn parse_command(text: &str) -> Option<Vec<String>> {
     shlex::split(text).filter(|words| words.first().is_some_and(|program| which::which(program).is_ok()))
 }
@@ -204,41 +193,4 @@ pub fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
         return Err(io::Error::new(io::ErrorKind::InvalidData, message));
     }
     Ok((length > 0).then(|| encoding_rs::UTF_8.decode_with_bom_removal(&line).0.trim_end_matches(['\r', '\n']).into()))
-}
-
-/// Parses JSON that should be `what`.
-pub(crate) fn parse_json<T: serde::de::DeserializeOwned>(text: &str, what: &str) -> Result<T, InputError> {
-    serde_json::from_str(text).map_err(|error| {
-        let place = (error.line() > 0).then(|| Place { line: error.line(), column: error.column().max(1) });
-        let cause = error.to_string();
-        let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |parts| parts.0);
-        InputError { place, ..InputError::new(format!("this is not {what}: {}", plain(cause))) }
-    })
-}
-
-/// Parses a record that one of our programs wrote as JSON, if it has this `version`.
-pub(crate) fn parse_record<T: serde::de::DeserializeOwned>(
-    text: &str,
-    kind: &str,
-    version: u32,
-) -> Result<T, InputError> {
-    parse_versioned(text, &format!("the whole record of one {kind} game"), version)
-}
-
-/// Parses JSON that should be `what`, if it has this `version`.
-pub(crate) fn parse_versioned<T: serde::de::DeserializeOwned>(
-    text: &str,
-    what: &str,
-    version: u32,
-) -> Result<T, InputError> {
-    #[derive(serde::Deserialize)]
-    struct Versioned {
-        version: u32,
-    }
-    match parse_json::<Versioned>(text, what)?.version {
-        found if found == version => parse_json(text, what),
-        found => {
-            Err(InputError::new(format!("this file has version {found}, and this program reads version {version}")))
-        }
-    }
 }

@@ -60,6 +60,40 @@ impl Target {
     }
 }
 
+/// On Linux the draft of a new file has no name until it is whole, so not even a kill leaves it behind.
+#[cfg(target_os = "linux")]
+impl Target {
+    /// `None` if a file is to be replaced, or if the system has no such drafts.
+    fn nameless_draft(&self) -> Option<File> {
+        use std::os::unix::fs::OpenOptionsExt;
+        let is_possible = self.existing.is_none() && Path::new(OPEN_FILES).is_dir();
+        is_possible.then(|| File::options().write(true).custom_flags(libc::O_TMPFILE).open(self.folder()).ok())?
+    }
+
+    fn give_name_to(&self, draft: &File) -> io::Result<()> {
+        use std::{
+            ffi::CString,
+            os::{fd::AsRawFd, unix::ffi::OsStrExt},
+        };
+        let from = CString::new(format!("{OPEN_FILES}/{}", draft.as_raw_fd()))?;
+        let to = CString::new(self.path.as_os_str().as_bytes())?;
+        // SAFETY: both paths are strings that outlive the call.
+        let status = unsafe {
+            libc::linkat(libc::AT_FDCWD, from.as_ptr(), libc::AT_FDCWD, to.as_ptr(), libc::AT_SYMLINK_FOLLOW)
+        };
+        if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+    }
+}
+
+#[cfg(target_os = "linux")]
+const OPEN_FILES: &str = "/proc/self/fd";
+
+fn fill(draft: &File, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut buffered = io::BufWriter::new(draft);
+    write(&mut buffered)?;
+    buffered.into_inner()?.sync_all()
+}
+
 /// Tries all that [`save`] needs, and leaves nothing behind. Call it before the work that is to be saved.
 ///
 /// # Errors
@@ -83,10 +117,13 @@ pub fn save(path: &Path, overwrite: bool, write: impl FnOnce(&mut dyn Write) -> 
         write(&mut whole)?;
         return fs::write(path, whole);
     }
-    let mut draft = target.draft()?;
-    let mut buffered = io::BufWriter::new(draft.as_file_mut());
-    write(&mut buffered)?;
-    buffered.into_inner()?.sync_all()?;
+    #[cfg(target_os = "linux")]
+    if let Some(draft) = target.nameless_draft() {
+        fill(&draft, write)?;
+        return target.give_name_to(&draft);
+    }
+    let draft = target.draft()?;
+    fill(draft.as_file(), write)?;
     if overwrite { draft.persist(&target.path) } else { draft.persist_noclobber(&target.path) }?;
     Ok(())
 }

@@ -3,10 +3,9 @@
 use fastrand::Rng;
 use ludologic::{
     asp::Source,
-    bomberland::{
-        Action, Agent, Classic, Game, Order, Seat, Seeds, Settings, Strategist, Team, Turn, World, play, shipped,
-    },
+    bomberland::{Action, Classic, Game, Order, Seeds, Settings, Setup, Strategist, Team, Turn, World, shipped},
     grid::{Cell, Direction},
+    play::{Game as _, Match, Player, Seat},
 };
 
 use crate::{id, send_random_orders, world};
@@ -15,12 +14,15 @@ fn strategist() -> Strategist {
     Strategist::new(shipped(), 1000, None).unwrap()
 }
 
+fn turn(game: &Game, team: Team, seed: u64) -> Turn<'_> {
+    Turn { game: game.view(), seat: team as usize, round: game.round(), seed, explain: false }
+}
+
 /// Lets `agent` play team a for so many ticks, against a team that sends what `reply` gives.
-fn duel(agent: &mut dyn Agent, world: World, ticks: u64, reply: impl Fn(&World) -> Option<Order>) -> World {
+fn duel(agent: &mut dyn Player<Game>, world: World, ticks: u64, reply: impl Fn(&World) -> Option<Order>) -> World {
     let mut game = Game::resume(world, 0);
     for seed in 0..ticks {
-        let turn = Turn { world: game.world(), team: Team::A, last: game.last_tick(), seed, explain: false };
-        let orders = reply(game.world()).into_iter().chain(agent.decide(turn).unwrap().orders);
+        let orders = reply(game.world()).into_iter().chain(agent.decide(turn(&game, Team::A, seed)).unwrap().step);
         orders.for_each(|order| game.send(order.unit.team(), order));
         game.tick();
     }
@@ -84,11 +86,14 @@ fn the_encoding_decides() {
 fn it_beats_the_classic_agent_from_both_sides() {
     for team in Team::BOTH {
         let (mut ours, mut theirs, settings) = (strategist(), Classic, Settings::default());
-        let mut seats =
-            [&mut ours as &mut dyn Agent, &mut theirs].map(|agent| Seat { name: String::new(), agent, explain: false });
+        let mut seats = [&mut ours as &mut dyn Player<Game>, &mut theirs].map(|player| Seat {
+            name: String::new(),
+            player,
+            explain: false,
+        });
         seats.rotate_left(team as usize);
-        let (record, failure) = play(&settings, Seeds::playable(7, &settings), seats, |_| {}).unwrap();
-        assert_eq!((record.winner, failure.is_none()), (Some(team), true));
+        let record = Match::start(Setup::new(settings, 7), seats.into(), 7).unwrap().finish();
+        assert_eq!((record.winner(), record.first_forfeit().is_none()), (Some(team as usize), true));
     }
 }
 
@@ -105,15 +110,12 @@ fn both_agents_cope_with_any_settings_and_explaining_changes_nothing() {
         let mut game = Game::new(&settings, Seeds::playable(seed, &settings)).unwrap();
         while game.tick().tick < 90 {
             if game.world().tick().is_multiple_of(15) {
-                let turn = Turn { world: game.world(), team: Team::B, last: game.last_tick(), seed, explain: false };
-                let orders = agent.decide(turn).unwrap().orders;
-                agent.start(game.world(), Team::B).unwrap();
-                assert_eq!(agent.decide(Turn { explain: true, ..turn }).unwrap().orders, orders);
+                let turn = turn(&game, Team::B, seed);
+                let orders = agent.decide(turn).unwrap().step;
+                agent.start(turn.game, turn.seat).unwrap();
+                assert_eq!(agent.decide(Turn { explain: true, ..turn }).unwrap().step, orders);
                 assert!(
-                    orders
-                        .iter()
-                        .chain(&Classic.decide(turn).unwrap().orders)
-                        .all(|order| order.unit.team() == Team::B)
+                    orders.iter().chain(&Classic.decide(turn).unwrap().step).all(|order| order.unit.team() == Team::B)
                 );
             }
             send_random_orders(&mut game, &mut rng);

@@ -104,6 +104,20 @@ fn a_program_plays_as_it_would_in_process_and_a_bad_one_forfeits() {
 }
 
 #[test]
+#[ignore = "needs Python's websockets"]
+fn a_program_gets_the_last_tick_and_the_endgame_state() {
+    let scratch = Scratch::new();
+    let heard = scratch.path("packets");
+    let listener = format!("python3 tests/bomberland/listener.py {heard}");
+    let record = small(&["--strategy", "classic", "--opponent", &listener, "--quick", "--json"]).json();
+    let packets = fs::read_to_string(heard).unwrap();
+    let mut newest_first = packets.lines().rev().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    let (end, last_tick) = (newest_first.next().unwrap(), newest_first.next().unwrap());
+    assert_eq!((&end["type"], &end["payload"]["winning_agent_id"]), (&"endgame_state".into(), &record["winner"]));
+    assert_eq!(last_tick["payload"]["tick"], record["ticks"]);
+}
+
+#[test]
 fn the_manual_has_the_whole_vocabulary() {
     let manual = fs::read_to_string("docs/bomberland.md").unwrap();
     for (pattern, meaning) in VOCABULARY {

@@ -7,6 +7,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
+// Every path in these scripts starts from the top of the checkout.
+process.chdir(join(import.meta.dirname, "../.."));
 const programs = process.env.LUDOLOGIC_BIN ?? "target/debug";
 export const folder = mkdtempSync(join(tmpdir(), "ludologic-"));
 const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
@@ -47,13 +49,17 @@ export async function open(file, { hash = "", width = 1280, height = 760, colorS
 /** Clicks a cell of Hitman's knowledge, on a map of this many columns and rows. */
 export async function clickCell(page, [x, y], [columns, rows]) {
   const { width, height } = await page.locator("#known").boundingBox();
-  await page.locator("#known").click({ position: { x: ((x + 0.5) * width) / columns, y: ((rows - y - 0.5) * height) / rows } });
+  await page
+    .locator("#known")
+    .click({ position: { x: ((x + 0.5) * width) / columns, y: ((rows - y - 0.5) * height) / rows } });
 }
 
 /** Clicks a point of a 15x15 Renju board. */
 export async function clickPoint(page, point) {
   const unit = (await page.locator("#board").boundingBox()).width / 16;
-  await page.locator("#board").click({ position: { x: (point.charCodeAt(0) - 95.5) * unit, y: (15.5 - Number(point.slice(1))) * unit } });
+  await page
+    .locator("#board")
+    .click({ position: { x: (point.charCodeAt(0) - 95.5) * unit, y: (15.5 - Number(point.slice(1))) * unit } });
 }
 
 export async function close() {

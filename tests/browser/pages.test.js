@@ -9,7 +9,11 @@ after(close);
 const HOSTILE = "<img src=x onerror=alert(1)><!--<script>&amp;";
 const hitman = make("hitman", "hitman-solve", "maps/6x7.txt", "--strategy", "nearest");
 const position = (page) => page.locator("#position").textContent();
-const picture = (page) => page.locator("#stage canvas").first().evaluate((canvas) => canvas.toDataURL());
+const picture = (page) =>
+  page
+    .locator("#stage canvas")
+    .first()
+    .evaluate((canvas) => canvas.toDataURL());
 
 test("the player steps, scrubs, plays and links to a step", async () => {
   const { page, faults } = await open(hitman, { hash: "#step=5" });
@@ -27,7 +31,10 @@ test("the player steps, scrubs, plays and links to a step", async () => {
   await page.locator("#position", { hasText: /^step (\d+) of \1$/ }).waitFor();
   assert.match(await page.locator(".chosen").textContent(), /at \(0,0\)/);
   const costs = await page.locator("#reasons td:last-child").allTextContents();
-  assert.equal(costs.reduce((sum, cost) => sum + Number(cost), 0), 46);
+  assert.equal(
+    costs.reduce((sum, cost) => sum + Number(cost), 0),
+    46,
+  );
   assert.deepEqual(faults, []);
 });
 
@@ -36,7 +43,10 @@ test("a click on a deduced cell shows its reason", async () => {
   await clickCell(page, [3, 3], [7, 6]);
   const premises = await page.locator("#proof li").allTextContents();
   assert.match(await page.locator("#proof h2").textContent(), /\(3,3\) is not a person, because/);
-  assert.ok(premises.some((premise) => /he heard .* which leaves \d for .*\(3,3\)/.test(premise)), String(premises));
+  assert.ok(
+    premises.some((premise) => /he heard .* which leaves \d for .*\(3,3\)/.test(premise)),
+    String(premises),
+  );
   await clickCell(page, [6, 5], [7, 6]);
   assert.match(await page.locator("#reasons").textContent(), /odds of a guard are about \d+%/);
   assert.deepEqual(faults, []);
@@ -45,7 +55,10 @@ test("a click on a deduced cell shows its reason", async () => {
 test("names and encodings stay text, on a phone's width and in the dark", async () => {
   const [map, encoding] = [join(folder, `${HOSTILE}.txt`), join(folder, `${HOSTILE}.lp`)];
   copyFileSync("maps/5x5.txt", map);
-  writeFileSync(encoding, `{ move(D) : option(D) } = 1.\n:~ move(D), leads_to(D,X,Y). [99*X+Y@1] % </script>${HOSTILE}\n`);
+  writeFileSync(
+    encoding,
+    `{ move(D) : option(D) } = 1.\n:~ move(D), leads_to(D,X,Y). [99*X+Y@1] % </script>${HOSTILE}\n`,
+  );
   const [waits, weights] = [join(folder, `${HOSTILE} waits.lp`), join(folder, `${HOSTILE}.json`)];
   writeFileSync(waits, "does(U,improvise,wait) :- unit(U).\n");
   copyFileSync("weights/renju.json", weights);
@@ -72,18 +85,30 @@ test("the largest usual games make small pages that draw every kind of step", as
     assert.ok(statSync(file).size < 5e6, file);
     const { page, faults } = await open(file);
     const last = Number(await page.locator("#timeline").getAttribute("max"));
-    for (let tenth = 0; tenth <= 10; tenth++) await page.locator("#timeline").fill(String(Math.round((tenth * last) / 10)));
+    for (let tenth = 0; tenth <= 10; tenth++)
+      await page.locator("#timeline").fill(String(Math.round((tenth * last) / 10)));
     assert.equal(await position(page), `step ${last} of ${last}`);
     assert.deepEqual(faults, []);
   }
   const { page } = await open(tron, { hash: "#step=3" });
-  assert.match(await page.locator("#reasons").textContent(), /approach: heading for player.*level \d decided.*line \d+: :~/);
+  assert.match(
+    await page.locator("#reasons").textContent(),
+    /approach: heading for player.*level \d decided.*line \d+: :~/,
+  );
 });
 
 test("Bomberland and Renju use the same player, and give their reasons", async () => {
   const games = [
-    [make("bomberland", "bomberland-bot", "--nodes", "100"), /Next: .*Unit c.*level \d decided.*line \d+: :~/, /wins as team a/],
-    [make("renju", "renju-play", "game", "--opening", "h8 i9 h6", "--nodes", "100"), /Move 4: White plays.*chance of winning/, /five in a row|draw/],
+    [
+      make("bomberland", "bomberland-bot", "--nodes", "100"),
+      /Next: .*Unit c.*level \d decided.*line \d+: :~/,
+      /wins as team a/,
+    ],
+    [
+      make("renju", "renju-play", "game", "--opening", "h8 i9 h6", "--nodes", "100"),
+      /Move 4: White plays.*chance of winning/,
+      /five in a row|draw/,
+    ],
   ];
   for (const [file, reasons, result] of games) {
     const { page, faults } = await open(file, { hash: "#step=3" });

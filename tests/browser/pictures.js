@@ -1,22 +1,33 @@
 // Makes the pictures in docs/: `cargo build && npm run pictures`.
 import { clickCell, close, make, open, serve } from "./harness.js";
 
-const hitman = await open(make("hitman", "hitman-solve", "maps/8x8-watched.txt", "--strategy", "nearest"), { hash: "#step=14", height: 740 });
+const hitman = await open(make("hitman", "hitman-solve", "maps/8x8-watched.txt", "--strategy", "nearest"), {
+  hash: "#step=14",
+  height: 740,
+});
 await clickCell(hitman.page, [2, 1], [8, 8]);
 await hitman.page.screenshot({ path: "docs/hitman.png" });
 
-const tron = await open(make("tron", "tron-asp", "--players", "4", "--seed", "2"), { hash: "#step=70", colorScheme: "dark" });
+const tron = await open(make("tron", "tron-asp", "--players", "4", "--seed", "2"), {
+  hash: "#step=70",
+  colorScheme: "dark",
+});
 await tron.page.screenshot({ path: "docs/tron.png" });
 
 const bomberland = await open(make("bomberland", "bomberland-bot", "--seed", "1"), { hash: "#step=121", height: 860 });
 await bomberland.page.screenshot({ path: "docs/bomberland.png" });
 
-const renju = await open(await serve("renju-play", "--port", "0"), { hash: "#moves=h8+i9+j6+g9+j9+j8+h10+h7+g10+i10+i7+k5" });
+const renju = await open(await serve("renju-play", "--port", "0"), {
+  hash: "#moves=h8+i9+j6+g9+j9+j8+h10+h7+g10+i10+i7+k5",
+});
 await renju.page.getByText("Black to move").waitFor();
 await renju.page.getByRole("button", { name: "Hint" }).click();
 await renju.page.getByText("Hint:").waitFor();
 await renju.page.screenshot({ path: "docs/renju.png" });
 
-const arena = await open(make("arena", "tron-asp", "arena", "palkia", "attack", "survive", "starter", "--games", "40"), { height: 560 });
+const arena = await open(
+  make("arena", "tron-asp", "arena", "palkia", "attack", "survive", "starter", "--games", "40"),
+  { height: 560 },
+);
 await arena.page.screenshot({ path: "docs/arena.png" });
 await close();

@@ -38,7 +38,11 @@ test("a person plays, asks for a hint, undoes, saves and loads", async () => {
 });
 
 test("forbidden points are refused under Renju only, and a five ends the game", async () => {
-  const { page, faults } = await open(site, { hash: "#side=both&moves=g8+a1+i8+a3+h7+a5+h9+a7", width: 360, colorScheme: "dark" });
+  const { page, faults } = await open(site, {
+    hash: "#side=both&moves=g8+a1+i8+a3+h7+a5+h9+a7",
+    width: 360,
+    colorScheme: "dark",
+  });
   await waitFor(page, /Black to move/);
   await clickPoint(page, "h8");
   await waitFor(page, /h8 is forbidden to Black: a double three/);

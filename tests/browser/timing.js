@@ -11,7 +11,9 @@ function scrub() {
     timeline.value = Math.round((percent * timeline.max) / 99);
     timeline.dispatchEvent(new Event("input"));
     // Reading a pixel waits until the drawing is done.
-    document.querySelectorAll("#stage canvas").forEach((canvas, i) => i < 2 && canvas.getContext("2d").getImageData(0, 0, 1, 1));
+    document
+      .querySelectorAll("#stage canvas")
+      .forEach((canvas, i) => i < 2 && canvas.getContext("2d").getImageData(0, 0, 1, 1));
     return performance.now() - started;
   });
 }
@@ -27,7 +29,9 @@ for (const [name, command] of Object.entries(games)) {
   const { page } = await open(file);
   const opened = await page.evaluate(() => performance.getEntriesByType("navigation")[0].loadEventStart);
   const jumps = await page.evaluate(scrub);
-  const times = [opened, jumps.reduce((a, b) => a + b) / jumps.length, Math.max(...jumps)].map((ms) => `${ms.toFixed(0)} ms`);
+  const times = [opened, jumps.reduce((a, b) => a + b) / jumps.length, Math.max(...jumps)].map(
+    (ms) => `${ms.toFixed(0)} ms`,
+  );
   console.log(`| ${name} | ${(statSync(file).size / 1e6).toFixed(1)} MB | ${times.join(" | ")} |`);
 }
 await close();

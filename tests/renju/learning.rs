@@ -3,18 +3,18 @@
 use std::{fs, panic, sync::LazyLock};
 
 use ludologic::{
-    renju::{Board, Engine, Network, Progress, Rule, Training, Transcript, play, random_opening},
+    renju::{Board, Engine, Network, Progress, Rule, Training, Transcript, random_opening},
     search::Budget,
 };
 
-use crate::{common::Scratch, renju};
+use crate::{common::Scratch, play, renju};
 
 /// Quick games of the shipped network.
 static GAMES: LazyLock<Vec<Transcript>> = LazyLock::new(|| {
     let game = |seed| {
         let mut engines = [(); 2].map(|()| Engine::new(Network::shipped(), Budget::Nodes(1)));
         let start = random_opening(&Board::new(Rule::Renju, 11).unwrap(), &Network::shipped(), seed);
-        play(start, engines.each_mut().map(|engine| (String::new(), engine as _)), |_| {}).transcript()
+        play(&start, engines.each_mut().map(|engine| engine as _)).transcript()
     };
     (0..150).map(game).collect()
 });

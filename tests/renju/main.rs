@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod arena;
 mod cases;
 mod cli;
 mod files;
@@ -15,7 +16,10 @@ mod rules;
 mod search;
 
 use fastrand::Rng;
-use ludologic::renju::{Board, Point, Rule, parse_moves};
+use ludologic::{
+    play::{Match, Player, Seat},
+    renju::{Board, Game, Point, Record, Rule, parse_moves},
+};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_renju-play");
 const RULES: [Rule; 3] = [Rule::Renju, Rule::Standard, Rule::Freestyle];
@@ -26,6 +30,11 @@ fn renju(args: &[&str]) -> common::Run {
 
 fn board(rule: Rule, moves: &str) -> Board {
     Board::after(rule, 15, &parse_moves(moves).unwrap()).unwrap()
+}
+
+fn play(start: &Board, players: [&mut dyn Player<Game>; 2]) -> Record {
+    let seats = players.map(|player| Seat { name: String::new(), player, explain: true });
+    Match::start(start.into(), seats.into(), 0).unwrap().finish()
 }
 
 fn point(name: &str) -> Point {

@@ -5,11 +5,11 @@ use std::{num::NonZeroUsize, time::Duration};
 use fastrand::Rng;
 use itertools::Itertools;
 use ludologic::{
-    renju::{Board, Colour, Ending, Engine, Entrant, ForcedWin, Network, Rule, play, random_opening},
+    renju::{Board, Colour, Conditions, Ending, Engine, ForcedWin, Network, Rule, random_opening},
     search::Budget,
 };
 
-use crate::{RULES, board, naive::Naive, point, points, random_board};
+use crate::{RULES, board, naive::Naive, play, point, points, random_board};
 
 const PLENTY: Budget = Budget::Nodes(200_000);
 
@@ -106,18 +106,21 @@ fn a_claimed_win_is_won_and_no_game_has_a_foul() {
     for seed in 0..18 {
         let (rule, size) = (RULES[seed as usize % 3], [5, 6, 9, 15, 20, 15][seed as usize / 3]);
         let names = [["default", "alpha-beta"], ["blank", "default"]][seed as usize % 2];
-        let mut players = names.map(|name| Entrant::parse(name).unwrap().player(Budget::Nodes(100), Duration::ZERO));
+        let conditions = Conditions { budget: Budget::Nodes(100), grace: Duration::ZERO };
+        let mut players = names.map(|name| conditions.entrant(name).unwrap().player().unwrap());
         let start = random_opening(&Board::new(rule, size).unwrap(), &Network::shipped(), seed);
-        let record = play(start, players.each_mut().map(|player| (String::new(), player.as_mut() as _)), |_| {});
+        let record = play(&start, players.each_mut().map(|player| player.as_mut() as _));
         assert!(
-            record.forfeit.is_none()
+            record.first_forfeit().is_none()
                 && !matches!(record.transcript().board().unwrap().ending(), None | Some(Ending::Foul(_)))
         );
-        for (ply, thought) in
-            record.thoughts.iter().enumerate().filter_map(|(ply, thought)| Some((ply, thought.as_ref()?)))
-        {
+        for (ply, thought) in record.plies().enumerate().filter_map(|(ply, (_, thought))| Some((ply, thought?))) {
             let claims_a_win = thought.proven && thought.chance == 1.0 && thought.simulations == 0;
-            assert!(!claims_a_win || record.winner == Some(Colour::BOTH[ply % 2]), "seed {seed}, move {}", ply + 1);
+            assert!(
+                !claims_a_win || record.winning_colour() == Some(Colour::BOTH[ply % 2]),
+                "seed {seed}, move {}",
+                ply + 1
+            );
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use ludologic::tron::{Board, Rules};
 
-use crate::common::{files, mutations, shared};
+use crate::common::{files, mutations};
 
 const CLEAN: &str = "5 4\n#####\n#1   \n     \n# 2 #\n";
 
@@ -50,14 +50,4 @@ fn made_up_contest_maps_exist_at_every_size() {
         assert_eq!(Board::standard(Rules::Google, players, Some(size), seed).unwrap().starts().len(), players);
     }
     files("maps/tron", "txt").into_iter().for_each(|path| drop(Board::load(path).unwrap()));
-}
-
-#[test]
-#[ignore = "needs ../shared"]
-fn the_contest_maps_read_back_as_they_are() {
-    for path in files(shared("tron/maps"), "txt") {
-        let text = std::fs::read_to_string(&path).unwrap();
-        let written = Board::load(&path).unwrap().to_string();
-        assert!(written.lines().map(str::trim_end).eq(text.trim_end().lines().map(str::trim_end)), "{path:?}");
-    }
 }

@@ -3,17 +3,22 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod arena;
 mod boards;
 mod choosers;
 mod cli;
 mod encodings;
 mod lookahead;
+mod outside;
 mod palkia;
 mod records;
 mod rules;
 mod vocabulary;
 
-use ludologic::tron::{Board, Game, Match, Player, Record, Rules, Seat, sample_positions};
+use ludologic::{
+    play::Player,
+    tron::{Board, Game, Match, Record, Rules, Seat, sample_positions},
+};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_tron-asp");
 
@@ -37,7 +42,7 @@ fn positions(games: u64) -> impl Iterator<Item = Game> {
     (0..games).flat_map(game).filter(|game| game.living().any(|seat| seat == 0) && game.safe_moves(0).next().is_some())
 }
 
-fn play(rules: Rules, board: Board, players: Vec<&mut dyn Player>, seed: u64, explain: bool) -> Record {
+fn play(rules: Rules, board: Board, players: Vec<&mut dyn Player<Game>>, seed: u64, explain: bool) -> Record {
     let seats = players.into_iter().map(|player| Seat { name: String::new(), player, explain });
     Match::new(rules, board, seats.collect(), seed).finish()
 }

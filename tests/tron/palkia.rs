@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use ludologic::{
     grid::Bitboard,
-    tron::{Board, Palkia, Player, Random, Rules},
+    play::Player,
+    tron::{Board, Game, Palkia, Random, Rules},
 };
 
 use crate::play;
@@ -13,7 +14,7 @@ fn palkia_beats_random_safe_moves() {
     let mut palkia = Palkia::new(None).unwrap();
     let mut wins = |seed: u64| {
         let mut random = Random;
-        let mut players: Vec<&mut dyn Player> = vec![&mut palkia, &mut random];
+        let mut players: Vec<&mut dyn Player<Game>> = vec![&mut palkia, &mut random];
         players.rotate_left(seed as usize % 2);
         play(Rules::Course, Board::standard(Rules::Course, 2, None, seed).unwrap(), players, seed, false).ranks
             [seed as usize % 2]

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use ludologic::tron::{Record, view};
+use ludologic::tron::{Entry, Record, view};
 
 use crate::{
     common::{Scratch, files, mutations},
@@ -60,7 +60,7 @@ fn whatever_record_opens_can_be_shown() {
     let text = fs::read_to_string(STORED).unwrap();
     let opened = mutations(&text, 1500).filter_map(|text| Record::load(scratch.file("game.json", text)).ok());
     let show = |record: &Record| {
-        view::page(record) + &view::report(record) + &record.moves.iter().filter_map(view::explain).collect::<String>()
+        view::page(record) + &view::report(record) + &record.moves.iter().filter_map(Entry::explain).collect::<String>()
     };
     let shown = opened.filter(|record| show(record).contains("</html>")).count();
     assert!((1..750).contains(&shown), "{shown}");

@@ -10,11 +10,12 @@ use std::{
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand, ValueEnum, builder::BoolishValueParser};
 use ludologic::{
-    bomberland::{Client, Conditions, DEFAULT_NODES, Entrant, Pace, Seeds, ServerOptions, Settings, Team, shipped},
+    bomberland::{Client, Conditions, DEFAULT_NODES, Game, Pace, Seeds, ServerOptions, Settings, Team, find_encoding},
     cli::{
         self, ShowArgs,
         arena::{ArenaArgs, MergeArgs},
     },
+    play::Entrant,
 };
 
 const EXAMPLES: &str = "\
@@ -89,7 +90,7 @@ pub struct GameArgs {
     pub team: Team,
     /// Print its facts for this tick for the stock clingo, instead of the game
     #[arg(long, value_name = "TICK", conflicts_with_all = ["json", "watch", "explain", "html"])]
-    pub dump_facts: Option<u32>,
+    pub dump_facts: Option<usize>,
     #[command(flatten)]
     pub show: ShowArgs,
     #[command(flatten)]
@@ -116,11 +117,11 @@ pub struct HeroArgs {
 }
 
 impl HeroArgs {
-    pub fn entrant(&self) -> Result<Entrant> {
+    pub fn entrant(&self, conditions: &Conditions) -> Result<Entrant<Game>> {
         Ok(match (&self.encoding, self.strategy) {
-            (Some(path), _) => Entrant::encoding(path)?,
-            (None, Strategy::Default) => Entrant::Encoding(shipped()),
-            (None, Strategy::Classic) => Entrant::Classic,
+            (Some(path), _) => conditions.encoding(find_encoding(path)?),
+            (None, Strategy::Default) => conditions.entrant("default")?,
+            (None, Strategy::Classic) => conditions.entrant("classic")?,
         })
     }
 }

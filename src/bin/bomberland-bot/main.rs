@@ -8,11 +8,9 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use ludologic::{
     asp::{self, Consultation},
-    bomberland::{
-        self, BomberlandContest, Entrant, Error, Inputs, Notice, Packet, Playback, Reason, Replay, Seat, Seeds, Server,
-        Settings, VOCABULARY, view,
-    },
-    cli::{self, ShowArgs},
+    bomberland::{Inputs, Notice, Packet, Playback, Reason, Replay, Seeds, Server, Settings, Setup, VOCABULARY, view},
+    cli::{self, Players, ShowArgs},
+    play::Match,
     text::plain,
 };
 use serde::Serialize;
@@ -39,13 +37,11 @@ fn run(cli: Cli) -> Result<()> {
             (game, Some(record)) => show(&game, &record, &args),
             (game, None) => show(&game, &Packet::EndgameState(game.replay()), &args),
         },
-        Some(Command::Arena { entrants, table, arena }) => arena.run(&BomberlandContest {
-            entrants: entrants.iter().map(|text| Entrant::parse(text)).try_collect()?,
-            settings: table.settings.over(Settings::default())?,
-            seed: table.seed,
-            conditions: table.conditions()?,
-            keep: arena.keep(),
-        }),
+        Some(Command::Arena { entrants, table, arena }) => {
+            let conditions = table.conditions()?;
+            let entrants = entrants.iter().map(|name| conditions.entrant(name)).try_collect()?;
+            arena.run(conditions.tournament(entrants, table.settings.over(Settings::default())?, table.seed)?)
+        }
         Some(Command::Completions(args)) => Ok(args.show::<Cli>()?),
         Some(Command::Merge(args)) => args.run(),
         Some(Command::Vocabulary) => {
@@ -59,31 +55,32 @@ fn run(cli: Cli) -> Result<()> {
 
 fn game(args: &GameArgs) -> Result<()> {
     args.show.page.check()?;
-    let (settings, conditions) = (args.table.settings.over(Settings::default())?, args.table.conditions()?);
-    let entrants = [args.hero.entrant()?, Entrant::parse(&args.opponent)?];
-    let mut agents = [entrants[0].agent(&conditions)?, entrants[1].agent(&conditions)?];
-    let mut seats = agents.each_mut().map(|agent| Seat { name: String::new(), agent: agent.as_mut(), explain: false });
-    seats.iter_mut().zip(&entrants).for_each(|(seat, entrant)| seat.name = entrant.to_string());
-    seats[0].explain = args.show.explain || args.show.page.html.is_some() || args.dump_facts.is_some();
-    seats.rotate_left(args.team as usize);
+    let setup = Setup::new(args.table.settings.over(Settings::default())?, args.table.seed);
+    let conditions = args.table.conditions()?;
+    let hero = args.hero.entrant(&conditions)?;
+    let hero_seat = args.team as usize;
+    let mut entrants = vec![conditions.entrant(&args.opponent)?];
+    entrants.insert(hero_seat, hero.clone());
 
-    let bar = cli::progress(0, "ticks at most");
-    let (record, failure) = bomberland::play(&settings, Seeds::playable(args.table.seed, &settings), seats, |world| {
-        bar.set_length(world.fire_order().last().map_or(0, |&cell| world.fire_tick(cell)).into());
-        bar.set_position(world.tick().into());
-    })?;
+    let mut players = Players::new(&entrants)?;
+    let wants_reasons = args.show.explain || args.show.page.html.is_some() || args.dump_facts.is_some();
+    let mut game = Match::start(setup, players.seats(|seat| seat == hero_seat && wants_reasons), args.table.seed)?;
+    let world = game.game().world();
+    let most_ticks = world.fire_order().last().map_or(0, |&cell| world.fire_tick(cell));
+    let bar = cli::progress(most_ticks as usize, "ticks at most");
+    cli::play_to(&mut game, args.dump_facts, |game| bar.set_position(game.world().tick().into()))?;
     bar.finish_and_clear();
-    // Another program's fault is its forfeit, but a bad encoding is the user's to mend.
-    failure.filter(|error| !matches!(error, Error::Protocol(_))).map_or(Ok(()), Err)?;
 
+    let record = game.record();
     if let Some(tick) = args.dump_facts {
-        let asked = record.reasons.iter().find(|reason| reason.tick == tick).map(|reason| &reason.consultations);
-        let asked = asked.with_context(|| format!("{} asked no encoding for tick {tick}", entrants[0]))?;
+        let asked = record.moves.iter().filter(|entry| entry.round == tick).find_map(|entry| entry.reason.as_ref());
+        let asked = asked.with_context(|| format!("{} asked no encoding for tick {tick}", hero.name()))?;
         let answer = asked.iter().map(|asked| &asked.choice.chosen).join(" ");
+        let answer = plain(&answer);
         let facts = Consultation::reproduce(asked);
         return Ok(cli::show(format_args!("% Tick {tick}. An optimal answer is {answer}\n{facts}"))?);
     }
-    show(&Playback::new(&record)?, &record, &args.show)
+    show(&Playback::new(record)?, record, &args.show)
 }
 
 fn show(game: &Playback, json: &impl Serialize, args: &ShowArgs) -> Result<()> {
@@ -91,11 +88,11 @@ fn show(game: &Playback, json: &impl Serialize, args: &ShowArgs) -> Result<()> {
 }
 
 fn bot(args: &BotArgs) -> Result<()> {
-    let (mut agent, mut times) = (args.hero.entrant()?.agent(&args.effort.conditions()?)?, Vec::new());
+    let (mut agent, mut times) = (args.hero.entrant(&args.effort.conditions()?)?.player()?, Vec::new());
     let (team, replay) = args.client()?.play(agent.as_mut(), |follower, decision, time| {
         times.push(time);
-        if let Some(team) = follower.team.filter(|_| !decision.reasons.is_empty()) {
-            let reason = Reason { tick: follower.world.tick() + 1, team, consultations: decision.reasons.clone() };
+        if let Some((team, consultations)) = follower.team.zip(decision.reason.clone()) {
+            let reason = Reason { tick: follower.world.tick() + 1, team, consultations };
             // A closed pipe is no reason to leave the game.
             let _ = cli::show(view::explain(&reason));
         }

@@ -9,7 +9,7 @@ use ludologic::{
         BudgetArgs, ShowArgs,
         arena::{ArenaArgs, MergeArgs},
     },
-    renju::{Board, DEFAULT_SIZE, Engine, Method, Network, Overrides, Point, Rule},
+    renju::{Board, Conditions, DEFAULT_BUDGET, DEFAULT_SIZE, Engine, Method, Network, Overrides, Point, Rule},
     search::Budget,
 };
 
@@ -197,8 +197,8 @@ pub struct TableArgs {
 }
 
 impl TableArgs {
-    pub fn grace(&self) -> Duration {
-        Duration::from_millis(self.grace.into())
+    pub fn conditions(&self) -> Conditions {
+        Conditions { budget: self.budget.or(DEFAULT_BUDGET), grace: Duration::from_millis(self.grace.into()) }
     }
 }
 

@@ -8,10 +8,11 @@ use std::{env, ffi::OsString, io, path::Path, process::ExitCode};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use ludologic::{
-    cli::{self, ShowArgs},
+    cli::{self, Players, ShowArgs},
+    play::Match,
     renju::{
-        self, Board, DEFAULT_BUDGET, Entrant, ForcedWin, Games, Network, Overrides, Point, Record, RenjuContest, Site,
-        parse_moves, view,
+        self, Board, DEFAULT_BUDGET, ForcedWin, Games, Network, Overrides, Point, Record, Setup, Site, parse_moves,
+        view,
     },
     search::Budget,
     text::file_name,
@@ -51,15 +52,9 @@ fn run(cli: Cli) -> Result<()> {
                 Some(file) => openings(&file, &table.board)?,
                 None => (table.board.board()?, Vec::new()),
             };
-            arena.run(&RenjuContest {
-                entrants: entrants.iter().map(|text| Entrant::parse(text)).try_collect()?,
-                board,
-                openings,
-                seed: table.seed,
-                budget: table.budget.or(DEFAULT_BUDGET),
-                grace: table.grace(),
-                keep: arena.keep(),
-            })
+            let conditions = table.conditions();
+            let entrants = entrants.iter().map(|name| conditions.entrant(name)).try_collect()?;
+            arena.run(conditions.tournament(entrants, board, openings, table.seed)?)
         }
         Command::Completions(args) => Ok(args.show::<Cli>()?),
         Command::Merge(args) => args.run(),
@@ -98,12 +93,12 @@ fn game(names: [&str; 2], opening: Option<&str>, table: &TableArgs) -> Result<Re
         Some(moves) => table.board.after(&parse_moves(moves)?)?,
         None => renju::random_opening(&table.board.board()?, &Network::shipped(), table.seed),
     };
-    let player =
-        |name| Entrant::parse(name).map(|entrant| entrant.player(table.budget.or(DEFAULT_BUDGET), table.grace()));
-    let [mut black, mut white] = [player(names[0])?, player(names[1])?];
+    let conditions = table.conditions();
+    let mut players = Players::new(&[conditions.entrant(names[0])?, conditions.entrant(names[1])?])?;
+    let mut game = Match::start(Setup::from(&board), players.seats(|_| true), table.seed)?;
     let bar = cli::progress(board.size().pow(2), "moves at most");
-    let players = [(names[0].into(), black.as_mut() as _), (names[1].into(), white.as_mut() as _)];
-    Ok(renju::play(board, players, |board| bar.set_position(board.moves().len() as u64)))
+    cli::play_to(&mut game, None, |_| bar.inc(1))?;
+    Ok(game.finish())
 }
 
 fn replay(file: &Path, number: Option<usize>, overrides: Overrides, args: &ShowArgs) -> Result<()> {
@@ -130,6 +125,6 @@ fn openings(file: &Path, args: &BoardArgs) -> Result<(Board, Vec<Vec<Point>>)> {
 }
 
 fn show(record: &Record, args: &ShowArgs) -> Result<()> {
-    let explanations = (0..record.moves.len()).filter_map(|ply| view::explain(record, ply));
+    let explanations = (0..record.plies().count()).filter_map(|ply| view::explain(record, ply));
     args.show(record, || view::page(record), view::frames(record), explanations, || view::report(record))
 }

@@ -5,13 +5,13 @@ use std::{path::PathBuf, time::Duration};
 use anyhow::{Result, ensure};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use ludologic::{
-    arena::Keep,
     cli::{
         self, BudgetArgs, ShowArgs,
         arena::{ArenaArgs, MergeArgs},
     },
+    play::{Entrant, RoundRobin},
     text::two_sizes,
-    tron::{Board, Boards, Conditions, DEFAULT_BUDGET, Entrant, Module, Protocol, Rules, TronContest, find_encoding},
+    tron::{Board, Boards, Conditions, DEFAULT_BUDGET, Game, Module, Protocol, Rules, Setup, find_encoding},
 };
 
 const EXAMPLES: &str = "\
@@ -133,16 +133,16 @@ fn module(text: &str) -> Result<(Module, PathBuf), String> {
 }
 
 impl HeroArgs {
-    pub fn entrant(&self) -> Result<Entrant> {
+    pub fn entrant(&self, conditions: &Conditions) -> Result<Entrant<Game>> {
         if let Some(path) = &self.encoding {
-            return Ok(Entrant::Encoding(find_encoding(path)?));
+            return Ok(conditions.encoding(find_encoding(path)?));
         }
         if let Some(Strategy::Random) = self.strategy {
             ensure!(self.modules.is_empty(), "only Palkia has modules");
-            return Ok(Entrant::Random);
+            return Ok(conditions.entrant("random")?);
         }
         let swaps = self.modules.iter().map(|(module, path)| Ok((*module, find_encoding(path)?)));
-        Ok(Entrant::Palkia(swaps.collect::<Result<_>>()?))
+        Ok(conditions.palkia(swaps.collect::<Result<_>>()?))
     }
 }
 
@@ -165,6 +165,9 @@ pub struct BoardArgs {
     /// Decides starts, seats and ties
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
+    /// What other programs speak [default: codingame under those rules, and otherwise google]
+    #[arg(long, value_enum)]
+    protocol: Option<Protocol>,
     /// How long another program may take for a move
     #[arg(long, value_name = "MS", default_value_t = 1000)]
     time_limit: u32,
@@ -178,11 +181,15 @@ pub fn conditions(budget: &BudgetArgs) -> Result<Conditions> {
 }
 
 impl BoardArgs {
-    pub fn rules(&self) -> Rules {
+    fn rules(&self) -> Rules {
         self.rules.unwrap_or(if self.map.is_some() { Rules::Google } else { Rules::Course })
     }
 
-    pub fn board(&self, players: usize) -> Result<Board> {
+    pub fn setup(&self, players: usize) -> Result<Setup> {
+        Ok(Setup { rules: self.rules(), board: self.board(players)? })
+    }
+
+    fn board(&self, players: usize) -> Result<Board> {
         Ok(match &self.map {
             Some(path) => Board::load(path)?.for_players(players).map_err(|error| error.in_file(path))?,
             None => Board::standard(self.rules(), players, self.size, self.seed)?,
@@ -190,25 +197,18 @@ impl BoardArgs {
     }
 
     pub fn conditions(&self) -> Result<Conditions> {
-        Ok(Conditions { time_limit: Duration::from_millis(self.time_limit.into()), ..conditions(&self.budget)? })
+        let time_limit = Duration::from_millis(self.time_limit.into());
+        Ok(Conditions { time_limit, protocol: self.protocol, ..conditions(&self.budget)? })
     }
 
     /// The course's starts never change, so a tournament is by default on the contest's random maps.
-    pub fn contest(&self, entrants: &[String], keep: Option<(Keep, PathBuf)>) -> Result<TronContest> {
+    pub fn tournament(&self, names: &[String]) -> Result<RoundRobin<Game>> {
         let seats = self.players.map_or(2, usize::from);
-        Ok(TronContest {
-            entrants: entrants.iter().map(|text| Entrant::parse(text)).collect::<Result<_, _>>()?,
-            rules: self.rules.unwrap_or(Rules::Google),
-            boards: if self.map.is_some() {
-                Boards::Fixed(Box::new(self.board(seats)?))
-            } else {
-                Boards::Standard(self.size)
-            },
-            seats,
-            keep,
-            seed: self.seed,
-            conditions: Conditions { parallel: true, ..self.conditions()? },
-        })
+        let conditions = Conditions { parallel: true, ..self.conditions()? };
+        let entrants = names.iter().map(|name| conditions.entrant(name)).collect::<Result<_, _>>()?;
+        let boards =
+            if self.map.is_some() { Boards::Fixed(Box::new(self.board(seats)?)) } else { Boards::Standard(self.size) };
+        Ok(conditions.tournament(entrants, self.rules.unwrap_or(Rules::Google), boards, seats, self.seed)?)
     }
 }
 
@@ -232,10 +232,11 @@ pub struct TableArgs {
 }
 
 impl TableArgs {
-    pub fn opponents(&self) -> Result<Vec<Entrant>> {
+    pub fn opponents(&self) -> Result<Vec<Entrant<Game>>> {
+        let conditions = self.board.conditions()?;
         let count = self.board.players.map_or(self.opponents.len(), |players| usize::from(players) - 1);
         ensure!((self.opponents.len()..4).contains(&count), "there are more opponents than seats for them");
-        (0..count).map(|i| Ok(Entrant::parse(&self.opponents[i.min(self.opponents.len() - 1)])?)).collect()
+        (0..count).map(|i| Ok(conditions.entrant(&self.opponents[i.min(self.opponents.len() - 1)])?)).collect()
     }
 
     /// The hero's seat from 0: the one asked for, or else `usual`.

@@ -9,8 +9,9 @@ use anyhow::{Result, ensure};
 use crossterm::event::KeyCode;
 use itertools::Itertools;
 use ludologic::{
-    cli::{self, Key, Screen},
-    tron::{Decision, Error, Move, Player, Seat, Turn, view},
+    cli::{self, Key, Players, Screen},
+    play::{Error, Player},
+    tron::{Decision, Game, Match, Move, Seat, Turn, view},
 };
 
 use crate::args::TableArgs;
@@ -18,26 +19,27 @@ use crate::args::TableArgs;
 /// Goes the way that was last asked for.
 struct Keyboard<'a>(&'a Cell<Move>);
 
-impl Player for Keyboard<'_> {
+impl Player<Game> for Keyboard<'_> {
     fn decide(&mut self, _: Turn) -> Result<Decision, Error> {
-        Ok(self.0.get().into())
+        Ok(Decision::unexplained(self.0.get()))
     }
 }
 
 pub fn play(table: &TableArgs, delay_ms: u64) -> Result<()> {
     let heading = Cell::new(Move::Up);
     let mut keyboard = Keyboard(&heading);
-    let mut opponents = crate::opponents(table)?;
+    let mut opponents = Players::new(&table.opponents()?)?;
+    let mut seats = opponents.seats(|_| false);
     // As in the course, a person has the second seat.
-    let seat = table.seat(opponents.len() + 1, 1)?;
-    let hero = Seat { name: "you".into(), player: &mut keyboard, explain: false };
-    let mut game = crate::start(table, hero, seat, &mut opponents, false)?;
+    let seat = table.seat(seats.len() + 1, 1)?;
+    seats.insert(seat, Seat { name: "you".into(), player: &mut keyboard, explain: false });
+    let mut game = Match::start(table.board.setup(seats.len())?, seats, table.board.seed)?;
 
     let screen = Screen::open()?;
     let rows = view::draw(game.game()).lines().count() + 2;
     ensure!(screen.rows() >= rows, "this board needs a terminal of {rows} rows; enlarge it, or try --size 30x20");
     let mut started = false;
-    while !game.game().to_move().is_empty() {
+    while !game.is_over() {
         if game.game().to_move().contains(&seat) {
             let help = if started { "" } else { "   An arrow key starts, q quits." };
             cli::redraw(&format!(
@@ -61,7 +63,7 @@ pub fn play(table: &TableArgs, delay_ms: u64) -> Result<()> {
             );
             started = true;
         }
-        crate::step(&mut game)?;
+        cli::step(&mut game)?;
     }
     drop(screen);
     Ok(cli::show(view::report(game.record()))?)

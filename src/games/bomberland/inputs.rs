@@ -44,13 +44,8 @@ impl Inputs {
     ///
     /// Fails if the settings make no game, or if the actions are not in order of their ticks.
     pub fn play(&self, last: u32, mut visit: impl FnMut(&World, &Tick)) -> Result<World, InputError> {
-        if let Some([early, late]) = self.actions.array_windows().find(|[one, next]| one.tick > next.tick) {
-            return Err(InputError::new(format!(
-                "the actions of tick {} come after those of tick {}",
-                late.tick, early.tick
-            )));
-        }
-        let mut game = Game::new(&self.env, Seeds { world_seed: self.world_seed, prng_seed: self.prng_seed })?;
+        self.check_order()?;
+        let mut game = self.start()?;
         visit(game.world(), game.last_tick());
         let mut batches = self.actions.iter().peekable();
         while !game.world().is_over() && game.world().tick() < last {
@@ -61,6 +56,37 @@ impl Inputs {
             visit(game.world(), game.last_tick());
         }
         Ok(game.world().clone())
+    }
+
+    fn start(&self) -> Result<Game, InputError> {
+        Game::new(&self.env, Seeds { world_seed: self.world_seed, prng_seed: self.prng_seed })
+    }
+
+    pub(super) fn check_order(&self) -> Result<(), InputError> {
+        match self.actions.array_windows().find(|[one, next]| one.tick > next.tick) {
+            Some([first, second]) => Err(InputError::new(format!(
+                "the actions of tick {} come after those of tick {}",
+                second.tick, first.tick
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// Keeps only the orders that the engine would queue.
+    pub(super) fn drop_ignored_orders(&mut self) -> Result<(), InputError> {
+        let mut game = self.start()?;
+        for batch in &mut self.actions {
+            while game.world().tick() + 1 < batch.tick {
+                game.tick();
+            }
+            batch.sent.retain(|sent| {
+                let queued = game.queue().len();
+                sent.deliver(&mut game);
+                game.queue().len() > queued
+            });
+        }
+        self.actions.retain(|batch| !batch.sent.is_empty());
+        Ok(())
     }
 
     /// The whole game in the official format.

@@ -4,8 +4,13 @@ use std::path::Path;
 
 use serde::{Deserialize, de::IgnoredAny};
 
-use super::{Inputs, Packet, RECORD_VERSION, Reason, Record, Replay, Settings, Team, Tick, World, inputs::MAX_TICKS};
-use crate::text::{self, InputError};
+use super::{
+    Game, Inputs, Packet, Reason, Record, Replay, Settings, Team, Tick, World, inputs::MAX_TICKS, stored::Stored,
+};
+use crate::{
+    play::Game as _,
+    text::{self, InputError},
+};
 
 /// A game that has been checked, from any kind of file, ready to be shown.
 #[derive(Clone, Debug)]
@@ -26,7 +31,7 @@ impl Playback {
     ///
     /// Fails if its actions do not lead to its result.
     pub fn new(record: &Record) -> Result<Self, InputError> {
-        let Record { players, winner, ticks, forfeit, inputs, reasons, .. } = record.clone();
+        let Stored { players, winner, ticks, forfeit, inputs, reasons, .. } = Stored::new(record);
         let mut history = Vec::new();
         let keep = |_: &World, tick: &Tick| {
             history.extend((!tick.events.is_empty() || tick.tick == ticks).then(|| tick.clone()))
@@ -34,7 +39,7 @@ impl Playback {
         let end = inputs.play(ticks, keep)?;
         let ends_so = if forfeit.is_some() { winner.is_some() } else { end.is_over() && end.winner() == winner };
         if end.tick() != ticks || !ends_so {
-            return Err(InputError::new("the record is damaged: its actions do not lead to its result"));
+            return Err(InputError::damaged("its actions do not lead to its result"));
         }
         Ok(Self { players, winner, forfeit, start: inputs.play(0, |_, _| {})?, history, reasons })
     }
@@ -49,7 +54,7 @@ impl Playback {
         let mut end = start.clone();
         history.iter().try_for_each(|tick| end.apply(tick))?;
         if end.tick() > MAX_TICKS {
-            return Err(InputError::new(format!("the game is longer than the limit of {MAX_TICKS} ticks")));
+            return Err(InputError::too_large(format!("the game is longer than the limit of {MAX_TICKS} ticks")));
         }
         let players = Team::BOTH.map(|team| format!("team {team}"));
         Ok(Self { players, winner: winning_agent_id, forfeit: None, start, history, reasons: Vec::new() })
@@ -69,7 +74,7 @@ impl Playback {
         const WHAT: &str = "the whole record of one Bomberland game";
         text::load(path.as_ref(), |text| match text::parse_json(text, WHAT)? {
             Keys { version: Some(_), .. } => {
-                let record = text::parse_record(text, "Bomberland", RECORD_VERSION)?;
+                let record = text::parse_record(text, Game::NAME, Game::RECORD_VERSION)?;
                 Ok((Self::new(&record)?, Some(record)))
             }
             Keys { payload: Some(_), .. } => match text::parse_json(text, WHAT)? {

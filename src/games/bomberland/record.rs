@@ -1,122 +1,127 @@
-//! The game loop, and the record that text, JSON and the page are views of.
+//! Bomberland on the match layer.
 
-use std::time::{Duration, Instant};
+use std::hash::{Hash, Hasher};
 
-use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _, ser::Error as _};
 
-use super::{Agent, Error, Game, Inputs, Seeds, Settings, Team, Turn, World, inputs::Batch, net::Sent};
-use crate::{asp::Consultation, text::InputError};
+use super::{Game, Order, Seeds, Settings, Team, Tick, World, stored::Stored};
+use crate::{asp::Consultation, play, text::InputError};
 
-/// The version of the JSON that a [`Record`] is written as.
-pub const RECORD_VERSION: u32 = 1;
+/// A request for one team's orders for one tick.
+pub type Turn<'a> = play::Turn<'a, Game>;
+/// A team's orders, in the order in which to send them, with the reasons if they were asked for.
+pub type Decision = play::Decision<Game>;
+/// A whole game. Its rounds are ticks, and team `a` has the first seat.
+pub type Record = play::Record<Game>;
 
-/// A whole game.
+/// How a game starts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Record {
-    /// [`RECORD_VERSION`].
-    pub version: u32,
-    /// The names of teams `a` and `b`.
-    pub players: [String; 2],
-    /// The winner, unless it was a draw.
-    pub winner: Option<Team>,
-    /// The last tick.
-    pub ticks: u32,
-    /// What the loser did wrong, if that ended the game.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub forfeit: Option<String>,
-    /// What was played.
-    #[serde(flatten)]
-    pub inputs: Inputs,
-    /// The reasons that were asked for, in order.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub reasons: Vec<Reason>,
-    /// How long each team thought on each tick. It is left out of JSON, so that equal games are equal text.
-    #[serde(skip)]
-    pub times: [Vec<Duration>; 2],
+pub struct Setup {
+    /// The numbers in the rules.
+    pub settings: Settings,
+    /// The seeds of the map and of the drops.
+    pub seeds: Seeds,
 }
 
-/// Why a team gave its orders.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Reason {
-    /// The tick that the orders were for.
-    pub tick: u32,
-    /// The team.
-    pub team: Team,
+impl Setup {
+    /// The game that `seed` gives under these settings.
+    pub fn new(settings: Settings, seed: u64) -> Self {
+        Self { seeds: Seeds::playable(seed, &settings), settings }
+    }
+}
+
+/// The settings are the same throughout a tournament, and some are no integers.
+impl Hash for Setup {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.seeds.hash(state);
+    }
+}
+
+/// What the teams can see. The generator of the drops is hidden from them.
+#[derive(Clone, Copy, Debug)]
+pub struct Observation<'a> {
+    /// The world as it stands.
+    pub world: &'a World,
+    /// The tick that has just finished.
+    pub last: &'a Tick,
+}
+
+impl Turn<'_> {
+    /// The team to decide for.
+    pub fn team(&self) -> Team {
+        Team::BOTH[self.seat]
+    }
+}
+
+/// The teams in the order in which their orders for `tick` arrive. Each is first in turn.
+pub(super) fn arrival_order(tick: usize) -> [Team; 2] {
+    [Team::BOTH[tick % 2], Team::BOTH[(tick + 1) % 2]]
+}
+
+/// The places of teams `a` and `b`.
+pub(super) fn ranks(winner: Option<Team>) -> Vec<usize> {
+    Team::BOTH.map(|team| if winner == Some(team.other()) { 2 } else { 1 }).into()
+}
+
+impl play::Game for Game {
+    const NAME: &str = "Bomberland";
+
+    type Setup = Setup;
+    type View<'a> = Observation<'a>;
+    type Move = Vec<Order>;
     /// For each unit that could act, the costs of its options.
-    pub consultations: Vec<Consultation>,
-}
+    type Reason = Vec<Consultation>;
 
-/// An agent in a team's seat.
-pub struct Seat<'a> {
-    /// What to call it.
-    pub name: String,
-    /// The agent.
-    pub agent: &'a mut dyn Agent,
-    /// Whether to record its reasons.
-    pub explain: bool,
-}
+    fn start(setup: &Setup) -> Result<Self, InputError> {
+        Self::new(&setup.settings, setup.seeds)
+    }
 
-/// Plays a game between teams `a` and `b`, whose orders arrive first in turn. `observe` sees the
-/// world after each tick. An agent that fails forfeits, and its error comes with the record.
-///
-/// # Errors
-///
-/// Fails if the settings and seeds make no game.
-pub fn play(
-    settings: &Settings,
-    seeds: Seeds,
-    mut seats: [Seat; 2],
-    mut observe: impl FnMut(&World),
-) -> Result<(Record, Option<Error>), InputError> {
-    let mut game = Game::new(settings, seeds)?;
-    let Seeds { world_seed, prng_seed } = seeds;
-    let mut record = Record {
-        version: RECORD_VERSION,
-        players: seats.each_ref().map(|seat| seat.name.clone()),
-        winner: None,
-        ticks: 0,
-        forfeit: None,
-        inputs: Inputs { world_seed, prng_seed, env: settings.clone(), actions: Vec::new() },
-        reasons: Vec::new(),
-        times: Default::default(),
-    };
-    let mut rng = fastrand::Rng::with_seed(prng_seed);
-    let mut run = || {
-        for team in Team::BOTH {
-            seats[team as usize].agent.start(game.world(), team).map_err(|error| (team, error))?;
-        }
-        game.tick();
-        while !game.world().is_over() {
-            let tick = game.world().tick() + 1;
-            for team in [0, 1].map(|place| Team::BOTH[(place + tick as usize) % 2]) {
-                let (Seat { agent, explain, .. }, started) = (&mut seats[team as usize], Instant::now());
-                let turn =
-                    Turn { world: game.world(), team, last: game.last_tick(), seed: rng.u64(..), explain: *explain };
-                let decision = agent.decide(turn).map_err(|error| (team, error))?;
-                record.times[team as usize].push(started.elapsed());
-                decision.orders.into_iter().for_each(|order| game.send(team, order));
-                record.reasons.extend((!decision.reasons.is_empty()).then_some(Reason {
-                    tick,
-                    team,
-                    consultations: decision.reasons,
-                }));
+    /// Orders are thrown away until the first tick has passed.
+    fn begin(&mut self) {
+        self.tick();
+    }
+
+    fn view(&self) -> Observation<'_> {
+        Observation { world: self.world(), last: self.last_tick() }
+    }
+
+    fn round(&self) -> usize {
+        self.world().tick() as usize + 1
+    }
+
+    fn to_move(&self) -> Vec<usize> {
+        if self.world().is_over() { Vec::new() } else { arrival_order(self.round()).map(|team| team as usize).into() }
+    }
+
+    /// The engine ignores an order that cannot be carried out.
+    fn check(&self, _: usize, _: &Vec<Order>) -> Result<(), String> {
+        Ok(())
+    }
+
+    fn play(&mut self, moves: &[Option<Vec<Order>>]) {
+        for (team, orders) in arrival_order(self.round()).into_iter().zip(moves) {
+            for &order in orders.iter().flatten() {
+                self.send(team, order);
             }
-            let sent = game
-                .queue()
-                .iter()
-                .map(|&order| Sent { agent_id: order.unit.team(), action: Some(order) })
-                .collect_vec();
-            record.inputs.actions.extend((!sent.is_empty()).then_some(Batch { tick, sent }));
-            game.tick();
-            observe(game.world());
         }
-        Ok::<_, (Team, Error)>(())
-    };
-    let failure = run().err();
-    seats.iter_mut().for_each(|seat| seat.agent.stop());
-    record.ticks = game.world().tick();
-    record.winner = failure.as_ref().map_or(game.world().winner(), |(team, _)| Some(team.other()));
-    record.forfeit = failure.as_ref().map(|(_, error)| error.to_string());
-    Ok((record, failure.map(|(_, error)| error)))
+        self.tick();
+    }
+
+    fn ranks(&self) -> Vec<usize> {
+        ranks(self.world().winner())
+    }
+
+    fn name_turn(tick: usize, seat: usize) -> String {
+        format!("tick {tick}, team {}", Team::BOTH[seat % 2])
+    }
+
+    fn write_record<S: Serializer>(record: &Record, output: S) -> Result<S::Ok, S::Error> {
+        let mut stored = Stored::new(record);
+        stored.inputs.drop_ignored_orders().map_err(S::Error::custom)?;
+        stored.serialize(output)
+    }
+
+    fn read_record<'de, D: Deserializer<'de>>(input: D) -> Result<Record, D::Error> {
+        Stored::deserialize(input)?.into_record().map_err(D::Error::custom)
+    }
 }

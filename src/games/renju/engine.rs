@@ -5,12 +5,16 @@ use std::{cmp::Ordering, num::NonZeroUsize, sync::Arc, time::Instant};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Board, Error, Network, Player, Point,
+    Board, Decision, Network, Point, Turn,
     limits::Limits,
     position::Position,
     threats::{Demand, Prover, demand, win_by_fours},
 };
-use crate::search::{AlphaBeta, Analysis, Appraisal, Budget, Game, Mcts, MoveStatistics, Survey, is_proven};
+use crate::{
+    play::{Error, Fingerprint, Player},
+    search::{AlphaBeta, Analysis, Appraisal, Budget, Game, Mcts, MoveStatistics, Survey, is_proven},
+    text::InputError,
+};
 
 /// The search for one move, unless another budget is given.
 pub const DEFAULT_BUDGET: Budget = Budget::Nodes(20_000);
@@ -96,6 +100,12 @@ impl Engine {
             tree: Mcts::new(DEFAULT_MEMORY),
             prover: Prover::default(),
         }
+    }
+
+    /// Forgets what it has learnt, as it must before another game.
+    pub fn new_game(&mut self) {
+        self.tree.forget();
+        self.prover.forget(true);
     }
 
     /// Keeps the whole engine to about so many bytes, or to its usual limit.
@@ -208,14 +218,25 @@ fn alpha_beta(position: &mut Position, limits: Limits) -> Option<Thought> {
     Some(Thought { simulations: analysis.nodes, ..Thought::new(vec![point], Appraisal::Estimate(value)) })
 }
 
-impl Player for Engine {
-    fn new_game(&mut self) {
-        self.tree.forget();
-        self.prover.forget(true);
+impl Player<super::Game> for Engine {
+    fn start(&mut self, _: &Board, _: usize) -> Result<(), Error> {
+        self.new_game();
+        Ok(())
     }
 
-    fn decide(&mut self, board: &Board) -> Result<(Point, Option<Thought>), Error> {
-        let thought = self.think(board).ok_or(Error::Protocol("the board is full".into()))?;
-        Ok((thought.line[0], Some(thought)))
+    /// Its thought costs nothing more, so it is always given.
+    fn decide(&mut self, turn: Turn) -> Result<Decision, Error> {
+        let thought = self.think(turn.game).ok_or_else(|| Error::Illegal("the board is full".into()))?;
+        Ok(Decision { step: thought.line[0], reason: Some(thought) })
+    }
+
+    /// The tree is large, and the other entrants may play for long before this one does again.
+    fn finish(&mut self, _: &Board, _: &[usize]) {
+        self.tree.forget();
+    }
+
+    fn identify(&self, fingerprint: &mut Fingerprint) -> Result<(), InputError> {
+        self.network.identify(fingerprint);
+        Ok(())
     }
 }

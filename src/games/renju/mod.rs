@@ -12,16 +12,16 @@
 //! ```
 
 mod board;
-mod contest;
 mod engine;
-mod external;
 mod games;
 mod limits;
+mod manager;
 mod network;
 mod point;
 mod position;
 mod protocol;
 mod record;
+mod roster;
 mod rules;
 mod shape;
 mod threats;
@@ -30,23 +30,15 @@ pub mod view;
 mod web;
 
 pub use board::{Board, DEFAULT_SIZE};
-pub use contest::{Entrant, RenjuContest, random_opening};
 pub use engine::{DEFAULT_BUDGET, Engine, Method, Thought};
-pub use external::External;
 pub use games::{Games, Overrides, Transcript, parse_moves};
+pub use manager::Manager;
 pub use network::{Network, WEIGHTS_VERSION};
 pub use point::Point;
 pub use protocol::run_bot;
-pub use record::{Player, RECORD_VERSION, Record, play};
+pub use record::{Decision, Game, Record, Setup, Turn};
+pub use roster::{Conditions, random_opening};
 pub use rules::{Colour, Ending, Foul, Rule};
 pub use threats::ForcedWin;
 pub use training::{Progress, Report, SelfPlay, Training};
 pub use web::Site;
-
-/// Why a player could not play.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// Another program broke the protocol.
-    #[error("{0}")]
-    Protocol(String),
-}

@@ -136,7 +136,7 @@ fn ask(Question { rule, size, moves, strength, hint }: Question, engine: &Mutex<
         engine.budget = Budget::Nodes(STRENGTHS[strength.clamp(1, STRENGTHS.len()) - 1]);
         // What a hint has found must not make a weak opponent strong.
         if strength < HINT {
-            super::Player::new_game(&mut *engine);
+            engine.new_game();
         }
         thought = engine.think(&board);
         match &thought {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Move, Rules};
 use crate::{
     grid::{Bitboard, Cell},
-    text::{self, InputError, counted, quote},
+    text::{self, InputError, InputErrorKind, counted, quote},
 };
 
 /// The most players in a game.
@@ -20,7 +20,7 @@ const MAX_LINES: usize = 1000;
 /// A rectangle of floor and walls, at most 64 cells each way, with 2 to 4 starts on the floor.
 ///
 /// In JSON it is the lines of its map file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "Vec<String>", into = "Vec<String>")]
 pub struct Board {
     width: usize,
@@ -147,6 +147,11 @@ impl Board {
         &self.starts
     }
 
+    /// Whether every cell on its edge is a wall.
+    pub fn is_walled(&self) -> bool {
+        self.floor.iter().all(|cell| self.edge_distance(cell) > 0)
+    }
+
     /// The number of cells between `cell` and the nearest edge.
     pub fn edge_distance(&self, cell: Cell) -> i32 {
         cell.x.min(cell.y).min(self.width as i32 - 1 - cell.x).min(self.height as i32 - 1 - cell.y)
@@ -192,7 +197,8 @@ impl FromStr for Board {
         // Editors strip trailing spaces, so an empty line may be a row of floor, or just a gap.
         let mut rows = lines.by_ref().take(MAX_LINES).collect_vec();
         if let Some(extra) = lines.find(|line| !line.trim().is_empty()) {
-            return Err(InputError::at(text, extra, format!("the map has more than the limit of {MAX_LINES} lines")));
+            return Err(InputError::at(text, extra, format!("the map has more than the limit of {MAX_LINES} lines"))
+                .of_kind(InputErrorKind::TooLarge));
         }
         while rows.len() > height && rows.last().is_some_and(|row| row.trim().is_empty()) {
             rows.pop();
@@ -234,19 +240,27 @@ impl FromStr for Board {
 }
 
 /// The contest's map format, with `heads` numbered from 1.
-pub(super) fn write_map(board: &Board, free: &Bitboard, heads: &[Cell]) -> String {
-    let symbol = |cell: Cell| match heads.iter().position(|&head| head == cell) {
-        Some(seat) => char::from(b'1' + seat as u8),
-        None if free.contains(cell) => ' ',
-        None => '#',
-    };
-    let row = |y| (0..board.width as i32).map(|x| symbol(Cell::new(x, y))).chain(['\n']).collect::<String>();
-    format!("{} {}\n{}", board.width, board.height, (0..board.height as i32).map(row).join(""))
+pub(super) fn write_map(board: &Board, free: &Bitboard, heads: &[Cell], adds_wall: bool) -> String {
+    let margin = i32::from(adds_wall);
+    let columns = -margin..board.width as i32 + margin;
+    let rows = -margin..board.height as i32 + margin;
+    let mut text = format!("{} {}\n", columns.len(), rows.len());
+    for y in rows {
+        for cell in columns.clone().map(|x| Cell::new(x, y)) {
+            text.push(match heads.iter().position(|&head| head == cell) {
+                Some(seat) => char::from(b'1' + seat as u8),
+                None if free.contains(cell) => ' ',
+                None => '#',
+            });
+        }
+        text.push('\n');
+    }
+    text
 }
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&write_map(self, &self.floor, &self.starts))
+        f.write_str(&write_map(self, &self.floor, &self.starts, false))
     }
 }
 

@@ -2,13 +2,10 @@
 
 use std::time::Duration;
 
-use itertools::Itertools;
-
-use super::{
-    DEFAULT_BUDGET, Decision, Error, Lookahead, Move, Player, Reason, Situation, Turn, VOCABULARY, vocabulary::SEARCHED,
-};
+use super::{DEFAULT_BUDGET, Game, Lookahead, Move, Situation, Turn, VOCABULARY, vocabulary::SEARCHED};
 use crate::{
-    asp::{Chooser, Detail, Interface, Sandbox, Signature, Source, Term},
+    asp::{Interface, Sandbox, Signature, Source, Term},
+    play::{self, Error, Vocabulary},
     search::Budget,
 };
 
@@ -32,11 +29,52 @@ pub fn shipped(name: &str) -> Option<Source> {
 pub const MOVE: Signature = Signature::new("move", 1);
 
 /// An encoding over the Tron vocabulary.
+pub type Encoding = play::Encoding<Facts>;
+
+/// What one encoding is told of a game.
 #[derive(Debug)]
-pub struct Encoding {
-    chooser: Chooser,
+pub struct Facts {
+    output: Signature,
     /// Only for an encoding that asks what search says.
     lookahead: Option<Lookahead>,
+}
+
+impl Facts {
+    /// The facts of the `wanted` predicates.
+    pub(super) fn of(&mut self, situation: &Situation, wanted: &[Signature]) -> Vec<Term> {
+        if let Some(lookahead) = &mut self.lookahead {
+            situation.prospects.get_or_init(|| lookahead.prospects(situation));
+        }
+        situation.facts(wanted)
+    }
+}
+
+impl Vocabulary for Facts {
+    type Game = Game;
+
+    fn interface(&self) -> Interface {
+        let inputs = VOCABULARY.iter().map(|predicate| predicate.signature()).collect();
+        Interface { inputs, output: self.output.clone() }
+    }
+
+    fn new_game(&mut self) {
+        if let Some(lookahead) = &mut self.lookahead {
+            lookahead.new_game();
+        }
+    }
+
+    fn facts(&mut self, turn: Turn, wanted: &[Signature]) -> Option<Vec<Term>> {
+        Some(self.of(&Situation::new(turn.game, turn.seat), wanted))
+    }
+
+    fn options(&self, turn: Turn) -> Vec<Term> {
+        Situation::new(turn.game, turn.seat).facts(&[Signature::new("option", 1)])
+    }
+
+    fn read(&self, turn: Turn, atoms: &[Term]) -> Option<Move> {
+        let arguments = atoms.first()?.arguments();
+        turn.game.safe_moves(turn.seat).find(|&step| arguments == [step.into()])
+    }
 }
 
 impl Encoding {
@@ -46,76 +84,21 @@ impl Encoding {
     ///
     /// Says what is wrong with it, and where.
     pub fn new(source: Source, output: Signature, sandbox: Option<&Sandbox>) -> Result<Self, Error> {
-        let interface =
-            Interface { inputs: VOCABULARY.iter().map(|predicate| predicate.signature()).collect(), output };
-        let chooser = Chooser::within(sandbox, source, &interface)?;
-        let searches = chooser.wanted().iter().any(|wanted| SEARCHED.contains(&&*wanted.name));
-        Ok(Self { chooser, lookahead: searches.then(|| Lookahead::new(DEFAULT_BUDGET)) })
+        let mut encoding = Self::load(source, Facts { output, lookahead: None }, sandbox)?;
+        if encoding.chooser().wanted().iter().any(|wanted| SEARCHED.contains(&&*wanted.name)) {
+            encoding.vocabulary.lookahead = Some(Lookahead::new(DEFAULT_BUDGET));
+        }
+        Ok(encoding)
     }
 
     /// Sets how much it may search for a move. A time includes what clingo needs afterwards.
     pub fn set_budget(&mut self, budget: Budget) {
         const CHOOSING_TIME: Duration = Duration::from_micros(600);
-        if let Some(lookahead) = &mut self.lookahead {
-            lookahead.budget =
-                if let Budget::Time(time) = budget { Budget::Time(time.saturating_sub(CHOOSING_TIME)) } else { budget };
+        if let Some(lookahead) = &mut self.vocabulary.lookahead {
+            lookahead.budget = match budget {
+                Budget::Time(time) => Budget::Time(time.saturating_sub(CHOOSING_TIME)),
+                Budget::Nodes(_) => budget,
+            };
         }
-    }
-
-    /// The chooser behind it.
-    pub fn chooser(&self) -> &Chooser {
-        &self.chooser
-    }
-
-    /// Has the encoding choose, and turns its atom into a value by `legal`.
-    pub(super) fn consult<T>(
-        &mut self,
-        situation: &Situation,
-        turn: Turn,
-        reason: &mut Reason,
-        legal: impl Fn(&[Term]) -> Option<T>,
-    ) -> Result<T, Error> {
-        if let Some(lookahead) = &mut self.lookahead {
-            situation.prospects.get_or_init(|| lookahead.prospects(situation));
-        }
-        let facts = situation.facts(self.chooser.wanted());
-        let failed = |fault: String| {
-            let options = situation.facts(&[Signature::new("option", 1)]);
-            let facts = Term::listed(&options.iter().chain(&facts).unique().cloned().collect_vec());
-            Error::Turn { fault, round: turn.game.round(), seat: turn.seat, facts }
-        };
-        let detail = if turn.explain { Detail::Options } else { Detail::Choice };
-        let choice = self.chooser.choose(&facts, turn.seed, detail).map_err(|error| failed(error.to_string()))?;
-        let name = &self.chooser.source().name;
-        // An illegal tie counts too, or the seed would decide whether the mistake shows.
-        let illegal =
-            |atom: &Term| failed(format!("{name}: {atom} is illegal here, since it is not among the options"));
-        choice.ties.iter().try_for_each(|atom| legal(atom.arguments()).map(drop).ok_or_else(|| illegal(atom)))?;
-        let value = legal(choice.chosen.arguments()).ok_or_else(|| illegal(&choice.chosen))?;
-        reason.consultations.extend(turn.explain.then(|| self.chooser.consultation(choice, facts)));
-        Ok(value)
-    }
-
-    pub(super) fn choose_move(
-        &mut self,
-        situation: &Situation,
-        turn: Turn,
-        reason: &mut Reason,
-    ) -> Result<Move, Error> {
-        self.consult(situation, turn, reason, |arguments| {
-            turn.game.safe_moves(turn.seat).find(|&step| arguments == [step.into()])
-        })
-    }
-}
-
-impl Player for Encoding {
-    fn new_game(&mut self) {
-        self.lookahead.iter_mut().for_each(Lookahead::new_game);
-    }
-
-    fn decide(&mut self, turn: Turn) -> Result<Decision, Error> {
-        let mut reason = Reason::default();
-        let step = self.choose_move(&Situation::new(turn.game, turn.seat), turn, &mut reason)?;
-        Ok(Decision { step, reason: turn.explain.then_some(reason) })
     }
 }

@@ -16,7 +16,7 @@
 //! ```
 
 mod board;
-mod contest;
+mod bot;
 mod encoding;
 mod lookahead;
 mod measures;
@@ -32,43 +32,21 @@ pub mod view;
 mod vocabulary;
 
 pub use board::{Board, MAX_PLAYERS};
-pub use contest::{Boards, TronContest};
-pub use encoding::{Encoding, MOVE, SHIPPED, shipped};
-pub use lookahead::{DEFAULT_BUDGET, FEATURES, Lookahead, Prospect, Split};
+pub use bot::run_bot;
+pub use encoding::{Encoding, Facts, MOVE, SHIPPED, shipped};
+pub use lookahead::{DEFAULT_BUDGET, Lookahead, Prospect};
+#[doc(hidden)]
+pub use lookahead::{FEATURES, Split};
 pub use palkia::{Module, Palkia};
-pub use player::{Decision, Player, Random, Reason, Turn};
-pub use protocol::{External, Protocol, run_bot};
-pub use record::{Entry, Match, RECORD_VERSION, Record, Seat};
-pub use rehearsal::{rehearse, sample_positions};
-pub use roster::{Conditions, Entrant, find_encoding};
+pub use player::{Random, Reason};
+pub use protocol::{Protocol, Referee};
+pub use record::{Decision, Entry, Match, Record, Seat, Setup, Turn};
+pub use rehearsal::rehearse;
+#[doc(hidden)]
+pub use rehearsal::sample_positions;
+pub use roster::{Boards, Conditions, find_encoding};
 pub use rules::{Cycle, Game, Move, Rules};
 pub use situation::Situation;
 pub use vocabulary::{Predicate, VOCABULARY};
 
 pub use crate::asp::Consultation;
-
-/// Why a player could not play.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// An encoding could not be loaded.
-    #[error(transparent)]
-    Encoding(#[from] crate::asp::Error),
-    /// An encoding failed on one turn.
-    #[error("{fault}\n  in round {round}, as player {}, with the facts:\n  {facts}", seat + 1)]
-    Turn {
-        /// What went wrong, starting with the file.
-        fault: String,
-        /// The round.
-        round: usize,
-        /// The seat, from 0.
-        seat: usize,
-        /// The first of the facts.
-        facts: String,
-    },
-    /// Another program broke the protocol.
-    #[error("{0}")]
-    Protocol(String),
-    /// A stream could not be read or written.
-    #[error("cannot talk to the other side")]
-    Io(#[from] std::io::Error),
-}

@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 
-use super::{Board, Error, Game, Player, Rules, Turn};
+use super::{Board, Game, Rules, Turn};
+use crate::play::{Error, Player};
 
 /// Positions from one game of random safe moves, which mostly keep straight on.
 pub fn sample_positions(rules: Rules, players: usize, size: (usize, usize), seed: u64) -> impl Iterator<Item = Game> {
@@ -25,14 +26,16 @@ pub fn sample_positions(rules: Rules, players: usize, size: (usize, usize), seed
 /// # Errors
 ///
 /// Fails where the player does.
-pub fn rehearse(player: &mut dyn Player) -> Result<usize, Error> {
+pub fn rehearse(player: &mut dyn Player<Game>) -> Result<usize, Error> {
     let tables = [(Rules::Google, 2, (9, 9)), (Rules::Codingame, 3, (12, 8)), (Rules::Course, 4, (30, 20))];
     let mut asked = 0;
     for (seed, (rules, players, size)) in (0..).zip(tables) {
-        player.new_game();
-        for game in sample_positions(rules, players, size, seed) {
+        for (steps, game) in sample_positions(rules, players, size, seed).enumerate() {
+            if steps == 0 {
+                player.start(&game, 0)?;
+            }
             if game.to_move().contains(&0) && game.safe_moves(0).next().is_some() {
-                player.decide(Turn { game: &game, seat: 0, seed, explain: false })?;
+                player.decide(Turn { game: &game, seat: 0, round: game.round(), seed, explain: false })?;
                 asked += 1;
             }
         }

@@ -1,26 +1,18 @@
 //! Players by name: what the command line's `palkia`, `mine.lp` and `python3 bot.py` stand for.
 
-use std::{fmt, path::Path, time::Duration};
+use std::{path::Path, time::Duration};
 
-use super::{DEFAULT_BUDGET, Encoding, Error, External, MOVE, Module, Palkia, Player, Random, SHIPPED, shipped};
-use crate::{
-    asp::{Sandbox, Source},
-    search::Budget,
-    text::{InputError, names_file, parse_command, quote},
+use super::{
+    Board, DEFAULT_BUDGET, Encoding, Game, MOVE, Module, Palkia, Protocol, Random, Rules, SHIPPED, Setup,
+    protocol::Referee, shipped,
 };
-
-/// A description of a player, from which any number of them can be made.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Entrant {
-    /// Any safe move.
-    Random,
-    /// The Palkia strategy, with these modules replaced.
-    Palkia(Vec<(Module, Source)>),
-    /// One encoding picks every move.
-    Encoding(Source),
-    /// Another program, with its arguments.
-    Command(Vec<String>),
-}
+use crate::{
+    arena::{self, fingerprint},
+    asp::{Sandbox, Signature, Source},
+    play::{Entrant, Error, RoundRobin},
+    search::Budget,
+    text::{InputError, names_file},
+};
 
 /// What all the players of a game are given.
 #[derive(Clone, Debug)]
@@ -29,6 +21,8 @@ pub struct Conditions {
     pub sandbox: Option<Sandbox>,
     /// Whether the shipped encodings run there too, so that they can think in parallel.
     pub parallel: bool,
+    /// What other programs speak. By default that is CodinGame's protocol under its rules, and otherwise the contest's.
+    pub protocol: Option<Protocol>,
     /// How long another program may take for a move.
     pub time_limit: Duration,
     /// How much an encoding may search for a move.
@@ -37,8 +31,23 @@ pub struct Conditions {
 
 impl Default for Conditions {
     fn default() -> Self {
-        Self { sandbox: None, parallel: false, budget: DEFAULT_BUDGET, time_limit: Duration::from_secs(1) }
+        Self {
+            sandbox: None,
+            parallel: false,
+            protocol: None,
+            budget: DEFAULT_BUDGET,
+            time_limit: Duration::from_secs(1),
+        }
     }
+}
+
+/// Which board each game of a tournament is played on.
+#[derive(Clone, Debug)]
+pub enum Boards {
+    /// The rules' own, in this size if one is given.
+    Standard(Option<(usize, usize)>),
+    /// Always this one.
+    Fixed(Box<Board>),
 }
 
 /// The file at `path`, or else the shipped encoding of that name, as in `attack` or `encodings/attack.lp`.
@@ -50,70 +59,85 @@ pub fn find_encoding(path: &Path) -> Result<Source, InputError> {
     Source::load_or(path, shipped)
 }
 
-impl Entrant {
+impl Conditions {
     /// Reads `random`, `palkia`, the name of a shipped encoding, a path that ends in `.lp`, or a command.
     ///
     /// # Errors
     ///
     /// Fails if an encoding cannot be read, or if a command's program does not exist.
-    pub fn parse(text: &str) -> Result<Self, InputError> {
-        match text {
-            "random" => Ok(Self::Random),
-            "palkia" => Ok(Self::Palkia(Vec::new())),
-            _ if names_file(text, ".lp") => find_encoding(Path::new(text)).map(Self::Encoding),
-            _ => {
-                shipped(text).map(Self::Encoding).or_else(|| parse_command(text).map(Self::Command)).ok_or_else(|| {
-                    InputError::new(format!(
-                        "{} is no player; expected palkia, random, an encoding's .lp file, or a command",
-                        quote(text)
-                    ))
-                })
+    pub fn entrant(&self, text: &str) -> Result<Entrant<Game>, InputError> {
+        match (text, shipped(text)) {
+            ("random", _) => Ok(Entrant::new(text, || Ok(Random))),
+            ("palkia", _) => Ok(self.palkia(Vec::new())),
+            _ if names_file(text, ".lp") => Ok(self.encoding(find_encoding(Path::new(text))?)),
+            (_, Some(source)) => Ok(self.encoding(source)),
+            (_, None) => {
+                let referee = Referee::new(self.protocol, self.time_limit);
+                Entrant::command(text, move || referee.clone(), "palkia, random, an encoding's .lp file")
             }
         }
     }
 
-    /// Makes a player.
+    /// An entrant whose every move one encoding picks.
+    pub fn encoding(&self, source: Source) -> Entrant<Game> {
+        let conditions = self.clone();
+        Entrant::new(source.name.clone(), move || conditions.load(&source, MOVE))
+    }
+
+    /// The Palkia strategy, with these modules replaced.
+    pub fn palkia(&self, swaps: Vec<(Module, Source)>) -> Entrant<Game> {
+        let name = swaps.iter().fold("palkia".to_owned(), |name, (_, source)| name + "+" + &source.name);
+        let conditions = self.clone();
+        Entrant::new(name, move || {
+            let mut palkia = Palkia::new(conditions.sandbox_for_shipped())?;
+            for (module, source) in &swaps {
+                palkia.swap(*module, conditions.load(source, module.output())?);
+            }
+            Ok(palkia)
+        })
+    }
+
+    /// A tournament of games with so many `seats`, from the start that `seed` gives.
     ///
     /// # Errors
     ///
-    /// Says what is wrong with an encoding, and where.
-    pub fn player(&self, conditions: &Conditions) -> Result<Box<dyn Player>, Error> {
-        let for_shipped = conditions.sandbox.as_ref().filter(|_| conditions.parallel);
-        let encoding = |source: &Source, output| {
-            let is_shipped = SHIPPED.iter().any(|shipped| shipped.1 == source.text);
-            let mut encoding = Encoding::new(
-                source.clone(),
-                output,
-                if is_shipped { for_shipped } else { conditions.sandbox.as_ref() },
-            )?;
-            encoding.set_budget(conditions.budget);
-            Ok::<_, Error>(encoding)
+    /// Fails if the boards make no such game, or if an entrant cannot play it.
+    pub fn tournament(
+        &self,
+        entrants: Vec<Entrant<Game>>,
+        rules: Rules,
+        boards: Boards,
+        seats: usize,
+        seed: u64,
+    ) -> Result<RoundRobin<Game>, arena::Error> {
+        let place = match &boards {
+            Boards::Standard(None) => "their own board".into(),
+            Boards::Standard(Some((width, height))) => format!("{width}x{height}"),
+            Boards::Fixed(board) => format!("map {}", fingerprint(&board.to_string())),
         };
-        Ok(match self {
-            Self::Random => Box::new(Random),
-            Self::Palkia(swaps) => {
-                let mut palkia = Palkia::new(for_shipped)?;
-                for (module, source) in swaps {
-                    palkia.swap(*module, encoding(source, module.output())?);
-                }
-                Box::new(palkia)
-            }
-            Self::Encoding(source) => Box::new(encoding(source, MOVE)?),
-            Self::Command(words) => Box::new(External::new(words.clone(), conditions.time_limit)),
+        let Self { budget, time_limit, .. } = self;
+        let mut words = format!("Tron, {rules} rules on {place}, search {budget} a move, time limit {time_limit:?}");
+        if let Some(protocol) = self.protocol {
+            words += &format!(", {protocol:?} protocol");
+        }
+        RoundRobin::new(words, entrants, seed, move |seed| {
+            let board = match &boards {
+                Boards::Standard(size) => Board::standard(rules, seats, *size, seed)?,
+                Boards::Fixed(board) => (**board).clone().for_players(seats)?,
+            };
+            Ok(Setup { rules, board })
         })
     }
-}
 
-impl fmt::Display for Entrant {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Random => f.write_str("random"),
-            Self::Palkia(swaps) => {
-                f.write_str("palkia")?;
-                swaps.iter().try_for_each(|(_, source)| write!(f, "+{}", source.name))
-            }
-            Self::Encoding(source) => f.write_str(&source.name),
-            Self::Command(words) => f.write_str(&words.join(" ")),
-        }
+    fn sandbox_for_shipped(&self) -> Option<&Sandbox> {
+        self.sandbox.as_ref().filter(|_| self.parallel)
+    }
+
+    fn load(&self, source: &Source, output: Signature) -> Result<Encoding, Error> {
+        let is_shipped = SHIPPED.iter().any(|&(_, text)| text == source.text);
+        let sandbox = if is_shipped { self.sandbox_for_shipped() } else { self.sandbox.as_ref() };
+        let mut encoding = Encoding::new(source.clone(), output, sandbox)?;
+        encoding.set_budget(self.budget);
+        Ok(encoding)
     }
 }

@@ -10,10 +10,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Played, Setup};
-use crate::text::{InputError, MAX_LINE_BYTES, Place};
+use crate::text::{InputError, InputErrorKind, MAX_LINE_BYTES};
 
 /// The version of the results files that are written.
 pub const LOG_VERSION: u32 = 1;
@@ -47,7 +48,11 @@ impl Setup {
         let difference = match self {
             _ if self == other => return Ok(()),
             _ if self.players != other.players => format!("the players {}", self.players.join(", ")),
-            _ if self.fingerprints != other.fingerprints => "an encoding that has changed since".into(),
+            _ if self.fingerprints != other.fingerprints => {
+                let changed = self.players.iter().zip(self.fingerprints.iter().zip(&other.fingerprints));
+                let names = changed.filter(|(_, (before, now))| before != now).map(|(name, _)| name).join(" and ");
+                format!("a version of {names} whose files have changed since")
+            }
             _ => format!("{}, {} seats and seed {}", self.game, self.seats, self.seed),
         };
         Err(InputError::new(format!(
@@ -67,7 +72,7 @@ impl Results {
         let mut merged: Option<Self> = None;
         for path in paths {
             let mut add = || {
-                let (results, _) = read(&File::open(path).map_err(InputError::new)?)?;
+                let (results, _) = read(&File::open(path)?)?;
                 let results = results.ok_or_else(|| InputError::new("it holds no results"))?;
                 let all = merged.get_or_insert_with(|| Self { setup: results.setup.clone(), games: BTreeMap::new() });
                 results.setup.must_be(&all.setup)?;
@@ -98,10 +103,9 @@ fn write_line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
 fn read(file: &File) -> Result<(Option<Results>, u64), InputError> {
     let (mut input, mut results, mut length) = (BufReader::new(file), None::<Results>, 0);
     for number in 1.. {
-        let fault =
-            |message: String| InputError { place: Some(Place { line: number, column: 1 }), ..InputError::new(message) };
+        let fault = |message: String| InputError::new(message).on_line(number);
         let mut line = Vec::new();
-        (&mut input).take(MAX_LINE_BYTES).read_until(b'\n', &mut line).map_err(InputError::new)?;
+        (&mut input).take(MAX_LINE_BYTES).read_until(b'\n', &mut line)?;
         let text = encoding_rs::UTF_8.decode_with_bom_removal(&line).0;
         if !text.ends_with('\n') {
             // Only what could be the start of one of our own lines may be cut off.
@@ -135,7 +139,8 @@ fn read(file: &File) -> Result<(Option<Results>, u64), InputError> {
                 if arena_version != LOG_VERSION {
                     return Err(fault(format!(
                         "these results have version {arena_version}, and this program reads {LOG_VERSION}"
-                    )));
+                    ))
+                    .of_kind(InputErrorKind::Version));
                 }
                 setup.check()?;
                 results = Some(Results { setup, games: BTreeMap::new() });
@@ -155,17 +160,17 @@ impl Log {
     /// Opens or makes the file, and returns what it holds already.
     pub fn resume(path: &Path, setup: &Setup) -> Result<(Self, Results), InputError> {
         let open = || {
-            let mut file = File::options().read(true).append(true).create(true).open(path).map_err(InputError::new)?;
+            let mut file = File::options().read(true).append(true).create(true).open(path)?;
             // Some network file systems have no locks, which is no reason to refuse.
             if let Err(TryLockError::WouldBlock) = file.try_lock() {
                 return Err(InputError::new("another run is writing it; give each shard its own file"));
             }
             let (found, length) = read(&file)?;
             found.iter().try_for_each(|results| results.setup.must_be(setup))?;
-            file.set_len(length).map_err(InputError::new)?;
+            file.set_len(length)?;
             let empty = Results { setup: setup.clone(), games: BTreeMap::new() };
             if found.is_none() {
-                empty.write(&mut file).map_err(InputError::new)?;
+                empty.write(&mut file)?;
             }
             Ok((Self { file, path: path.to_owned() }, found.unwrap_or(empty)))
         };
@@ -173,6 +178,6 @@ impl Log {
     }
 
     pub fn append(&mut self, game: &Played) -> Result<(), InputError> {
-        write_line(&mut self.file, game).map_err(|error| InputError::new(error).in_file(&self.path))
+        write_line(&mut self.file, game).map_err(|error| InputError::from(error).in_file(&self.path))
     }
 }

@@ -2,14 +2,19 @@
 
 use std::{
     collections::BTreeMap,
+    iter,
     num::NonZeroUsize,
+    ops::ControlFlow,
     path::PathBuf,
     str::FromStr,
-    sync::{Mutex, mpsc},
+    sync::{
+        Mutex,
+        mpsc::{self, Sender},
+    },
     thread,
 };
 
-use super::{Contest, Error, Played, Results, Sprt, log::Log};
+use super::{Contest, Error, Played, Results, Setup, Sprt, log::Log, sprt::RunningTest};
 use crate::text::InputError;
 
 /// The most games for one pair of players.
@@ -56,7 +61,8 @@ pub struct Tournament {
 }
 
 impl Tournament {
-    /// Plays what is left to play. `progress` is told the games done and the games in all.
+    /// Plays what is left to play. `progress` is told the games done and the games in all, first
+    /// before any is played, so with the number that the log held.
     ///
     /// # Errors
     ///
@@ -64,55 +70,90 @@ impl Tournament {
     /// set up. What was logged before stays.
     pub fn run(&self, contest: &impl Contest, mut progress: impl FnMut(usize, usize)) -> Result<Results, Error> {
         let setup = contest.setup();
-        setup.check()?;
-        if self.games.saturating_mul(setup.games_a_start()) / setup.seats as u64 > MAX_GAMES {
-            return Err(InputError::new(format!("a tournament has at most {MAX_GAMES} games")).into());
-        }
-        if self.sprt.is_some() && setup.players.len() != 2 {
-            return Err(InputError::new("the sequential test needs exactly two players").into());
-        }
+        self.check(&setup)?;
         // A player that cannot play is found before the log is touched.
         drop(contest.table()?);
         let (mut log, mut results) = match &self.log {
             Some(path) => Log::resume(path, &setup).map(|(log, results)| (Some(log), results))?,
             None => (None, Results { setup: setup.clone(), games: BTreeMap::new() }),
         };
+        let mut test = self.sprt.map(RunningTest::new);
+        let mut has_ended = |results: &Results| {
+            test.as_mut().is_some_and(|test| {
+                test.advance(results);
+                test.has_ended()
+            })
+        };
 
-        let ids = 0..self.games.div_ceil(setup.seats as u64) * setup.games_a_start();
-        let ours = |id: &u64| id / setup.games_a_start() % self.shard.parts + 1 == self.shard.part;
-        let decided = |results: &Results| self.sprt.is_some_and(|sprt| sprt.test(results).accepted.is_some());
-        let wanted = !decided(&results);
-        let left: Vec<u64> = ids.filter(ours).filter(|id| wanted && !results.games.contains_key(id)).collect();
-        let (total, threads) = (results.games.len() + left.len(), self.jobs.get().min(left.len()));
-        let queue = Mutex::new(left.into_iter());
-        let next = || queue.lock().expect("nothing panics with the queue").next();
+        let unplayed = if has_ended(&results) { Vec::new() } else { self.unplayed(&results) };
+        let total = results.games.len() + unplayed.len();
+        progress(results.games.len(), total);
+        self.play(contest, &setup, unplayed, |game| {
+            if let Some(log) = &mut log {
+                log.append(&game)?;
+            }
+            results.games.insert(game.fixture.id, game);
+            progress(results.games.len(), total);
+            Ok(if has_ended(&results) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+
+        // Which later games had finished by then depends on the threads, so they are not reported.
+        if let Some(test) = test.filter(RunningTest::has_ended) {
+            results.games.retain(|&id, _| id < test.next_game);
+        }
+        Ok(results)
+    }
+
+    fn check(&self, setup: &Setup) -> Result<(), InputError> {
+        setup.check()?;
+        if self.games.saturating_mul(setup.games_a_start()) / setup.seats as u64 > MAX_GAMES {
+            return Err(InputError::too_large(format!("a tournament has at most {MAX_GAMES} games")));
+        }
+        if self.sprt.is_some() && (setup.players.len() != 2 || self.shard != Shard::WHOLE) {
+            return Err(InputError::new("the sequential test needs exactly two players, and all their games"));
+        }
+        Ok(())
+    }
+
+    /// The numbers of this shard's games that `results` lack.
+    fn unplayed(&self, results: &Results) -> Vec<u64> {
+        let games_a_start = results.setup.games_a_start();
+        let starts = self.games.div_ceil(results.setup.seats as u64);
+        let is_ours = |id: &u64| id / games_a_start % self.shard.parts + 1 == self.shard.part;
+        (0..starts * games_a_start).filter(is_ours).filter(|id| !results.games.contains_key(id)).collect()
+    }
+
+    /// Plays the games with these numbers, and hands each to `take` as it ends, until that breaks off.
+    fn play(
+        &self,
+        contest: &impl Contest,
+        setup: &Setup,
+        ids: Vec<u64>,
+        mut take: impl FnMut(Played) -> Result<ControlFlow<()>, Error>,
+    ) -> Result<(), Error> {
+        let threads = self.jobs.get().min(ids.len());
+        let queue = Mutex::new(ids.into_iter());
+        let next_fixture = || queue.lock().expect("nothing panics with the queue").next().map(|id| setup.fixture(id));
+        let work = |finished: Sender<Result<Played, Error>>| {
+            let mut table = match contest.table() {
+                Ok(table) => table,
+                Err(error) => return finished.send(Err(error)).is_ok(),
+            };
+            iter::from_fn(next_fixture).all(|fixture| finished.send(contest.play_fixture(&mut table, fixture)).is_ok())
+        };
 
         let (finished, games) = mpsc::channel();
         thread::scope(|scope| {
-            for finished in std::iter::repeat_n(finished, threads) {
-                let (setup, next) = (&setup, &next);
-                scope.spawn(move || {
-                    let mut table = contest.table().map_err(|error| finished.send(Err(error))).ok()?;
-                    while let Some(fixture) = next().map(|id| setup.fixture(id)) {
-                        finished
-                            .send(contest.play(&mut table, &fixture).map(|outcomes| Played { fixture, outcomes }))
-                            .ok()?;
-                    }
-                    Some(())
-                });
+            for finished in iter::repeat_n(finished, threads) {
+                scope.spawn(move || work(finished));
             }
-            progress(results.games.len(), total);
             // Leaving this loop drops the channel, which stops each thread after its game.
             for game in games {
-                let game = game?;
-                log.iter_mut().try_for_each(|log| log.append(&game))?;
-                results.games.insert(game.fixture.id, game);
-                progress(results.games.len(), total);
-                if decided(&results) {
+                if take(game?)?.is_break() {
                     break;
                 }
             }
-            Ok(results)
+            Ok(())
         })
     }
 }

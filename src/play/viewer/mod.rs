@@ -1,11 +1,11 @@
 //! The replay page: one file that opens offline, with one player for every game.
 //!
-//! A game supplies its data and a script that draws one step of it. The script calls
-//! `startPlayer`, from `player.js`, which adds the timeline, the keys and the link to a step.
+//! A game supplies its data and a script that draws one step of it. The script is given one
+//! object, `viewer`, whose `startPlayer` adds the timeline, the keys and the link to a step.
 
 use serde::Serialize;
 
-/// A whole page. `data` is the script's global `data`, and `title` appears as text.
+/// A whole page. `data` is the script's `viewer.data`, and `title` appears as text.
 ///
 /// # Panics
 ///
@@ -15,7 +15,7 @@ pub fn page(title: &str, script: &str, data: &impl Serialize) -> String {
     // In JSON a `<` can only be inside a string, where this escape means the same. Without one,
     // nothing can end the element or open a comment.
     let payload = payload.replace('<', "\\u003c");
-    let (frame, style, player) = (include_str!("frame.html"), include_str!("style.css"), include_str!("player.js"));
+    let (frame, style, player) = (include_str!("frame.html"), include_str!("style.css"), include_str!("viewer.js"));
     format!(
         "{frame}<style>\n{style}</style>\n<script id=\"payload\" type=\"application/json\">{payload}</script>\n\
          <script>\n{player}\n{script}</script>\n</body>\n</html>\n"
@@ -23,6 +23,7 @@ pub fn page(title: &str, script: &str, data: &impl Serialize) -> String {
 }
 
 /// The same for a page that is served, and may ask its own server questions.
+#[cfg(feature = "games")]
 pub(crate) fn live_page(title: &str, script: &str, data: &impl Serialize) -> String {
     page(title, script, data).replacen("default-src 'none';", "default-src 'none'; connect-src 'self';", 1)
 }

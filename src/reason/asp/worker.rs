@@ -156,7 +156,7 @@ impl Worker {
         if let Some(folder) = Path::new(&self.source.name).parent().filter(|folder| folder.is_dir()) {
             command.env("CLINGOPATH", folder);
         }
-        let mut child = Child::spawn(&mut command).map_err(failed)?;
+        let mut child = Child::spawn_childless(&mut command).map_err(failed)?;
         let summary = self.ask(&mut child, &Request::Compile(self.source.clone(), self.interface.clone()), warnings)?;
         Ok((child, summary))
     }

@@ -7,13 +7,15 @@
 use fastrand::Rng;
 
 use super::{
-    Agent, Decision, Turn,
     danger::Danger,
     routes::{Routes, step, tunnel},
     skirmish::UnitMove,
     window::Window,
 };
-use crate::bomberland::{Action, Error, Order, Unit, World};
+use crate::{
+    bomberland::{Action, Decision, Game, Order, Turn, Unit, World},
+    play::{Error, Player},
+};
 
 const DETONATE_CHANCE: f32 = 0.22;
 const BOMB_CHANCE: f32 = 0.55;
@@ -22,11 +24,11 @@ const BOMB_CHANCE: f32 = 0.55;
 #[derive(Clone, Copy, Debug)]
 pub struct Classic;
 
-impl Agent for Classic {
+impl Player<Game> for Classic {
     fn decide(&mut self, turn: Turn) -> Result<Decision, Error> {
         let mut rng = Rng::with_seed(turn.seed);
-        let order = |unit: &Unit| Some(Order { unit: unit.id, action: decide(turn.world, unit, &mut rng)? });
-        Ok(Decision { orders: turn.world.living(turn.team).filter_map(order).collect(), reasons: Vec::new() })
+        let order = |unit: &Unit| Some(Order { unit: unit.id, action: decide(turn.game.world, unit, &mut rng)? });
+        Ok(Decision::unexplained(turn.game.world.living(turn.team()).filter_map(order).collect()))
     }
 }
 

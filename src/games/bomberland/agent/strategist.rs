@@ -1,15 +1,13 @@
 //! The default agent: work out each unit's options, and let an encoding assign them.
 
-use itertools::Itertools;
-
 use super::{
-    Agent, Decision, Turn,
     standoffs::Standoffs,
     vocabulary::{self, Brief, in_sending_order},
 };
 use crate::{
-    asp::{Choice, Chooser, Detail, Interface, Sandbox, Signature, Source, Term},
-    bomberland::{Error, Team, World},
+    asp::{Interface, Sandbox, Signature, Source, Term},
+    bomberland::{Game, Order, Turn},
+    play::{Encoding, Error, Vocabulary},
     search::AlphaBeta,
 };
 
@@ -22,11 +20,15 @@ pub fn shipped() -> Source {
 }
 
 /// An agent whose choices are those of an encoding.
-pub struct Strategist {
-    chooser: Chooser,
+pub type Strategist = Encoding<Options>;
+
+/// The options that an encoding is offered for each unit, with their worth and their risks.
+pub struct Options {
     searcher: AlphaBeta,
     nodes: u64,
     standoffs: Standoffs,
+    /// For each unit that can act in this tick.
+    briefs: Vec<Brief>,
 }
 
 impl Strategist {
@@ -36,65 +38,50 @@ impl Strategist {
     ///
     /// Says what is wrong with it, and where.
     pub fn new(source: Source, nodes: u64, sandbox: Option<&Sandbox>) -> Result<Self, Error> {
-        let interface = Interface { inputs: vocabulary::signatures(), output: Signature::new("does", 3) };
-        Ok(Self {
-            chooser: Chooser::within(sandbox, source, &interface)?,
-            searcher: AlphaBeta::new(1 << 13),
-            nodes,
-            standoffs: Standoffs::default(),
-        })
-    }
-
-    fn briefs(&mut self, turn: Turn) -> Vec<Brief> {
-        self.standoffs.note_outcome(turn.world);
-        let units = turn.world.living(turn.team).filter(|unit| unit.can_act(turn.world.tick() + 1));
-        units
-            .map(|&unit| {
-                Brief::new(
-                    turn.world,
-                    turn.seed,
-                    unit,
-                    &self.standoffs.given_up(unit.id),
-                    &mut self.searcher,
-                    self.nodes,
-                )
-            })
-            .collect()
+        let searcher = AlphaBeta::new(1 << 13);
+        Self::load(source, Options { searcher, nodes, standoffs: Standoffs::default(), briefs: Vec::new() }, sandbox)
     }
 }
 
-impl Agent for Strategist {
-    fn start(&mut self, _: &World, _: Team) -> Result<(), Error> {
-        self.searcher.forget();
-        self.standoffs = Standoffs::default();
-        Ok(())
+impl Vocabulary for Options {
+    type Game = Game;
+
+    const CHOOSES_EACH: bool = true;
+
+    fn interface(&self) -> Interface {
+        Interface { inputs: vocabulary::signatures(), output: Signature::new("does", 3) }
     }
 
-    fn decide(&mut self, turn: Turn) -> Result<Decision, Error> {
-        let briefs = self.briefs(turn);
-        if briefs.is_empty() {
-            return Ok(Decision::default());
-        }
-        let facts = vocabulary::facts(turn.world, turn.team, &briefs, self.chooser.wanted());
-        let failed = |fault: String| Error::Turn { fault, tick: turn.world.tick() + 1, facts: Term::listed(&facts) };
-        let detail = if turn.explain { Detail::Options } else { Detail::Choice };
-        let choices = self.chooser.choose_each(&facts, turn.seed, detail).map_err(|error| failed(error.to_string()))?;
+    fn new_game(&mut self) {
+        self.searcher.forget();
+        self.standoffs = Standoffs::default();
+    }
 
-        let step = |atom: &Term| {
-            let mut options =
-                briefs.iter().flat_map(|brief| brief.proposals.iter().map(move |proposal| (brief, proposal)));
-            let (brief, proposal) = options
-                .find(|(brief, proposal)| brief.option(proposal) == atom.arguments())
-                .ok_or_else(|| failed(format!("{}: {atom} is not among the options", self.chooser.source().name)))?;
-            Ok::<_, Error>((brief.unit.id, proposal.step))
+    fn facts(&mut self, turn: Turn, wanted: &[Signature]) -> Option<Vec<Term>> {
+        let world = turn.game.world;
+        self.standoffs.note_outcome(world);
+        self.briefs.clear();
+        for &unit in world.living(turn.team()).filter(|unit| unit.can_act(world.tick() + 1)) {
+            let shunned = self.standoffs.given_up(unit.id);
+            self.briefs.push(Brief::new(world, turn.seed, unit, &shunned, &mut self.searcher, self.nodes));
+        }
+        (!self.briefs.is_empty()).then(|| vocabulary::facts(world, turn.team(), &self.briefs, wanted))
+    }
+
+    fn read(&self, turn: Turn, atoms: &[Term]) -> Option<Vec<Order>> {
+        let offered = |atom: &Term| {
+            self.briefs.iter().find_map(|brief| {
+                let proposal = brief.proposals.iter().find(|proposal| brief.option(proposal) == atom.arguments())?;
+                Some((brief.unit.id, proposal.step))
+            })
         };
-        // An illegal tie counts too, or the seed would decide whether the mistake shows.
-        choices.iter().flat_map(|choice| &choice.ties).try_for_each(|atom| step(atom).map(drop))?;
-        let unit_moves: Vec<_> = choices.iter().map(|choice| step(&choice.chosen)).try_collect()?;
-        let reason = |choice: Choice| self.chooser.consultation(choice, facts.clone());
-        let reasons = choices.into_iter().filter(|_| turn.explain).map(reason).collect();
-        let orders = in_sending_order(turn.world, unit_moves.into_iter());
-        self.standoffs.note_orders(turn.world, &orders);
-        Ok(Decision { orders, reasons })
+        let actions: Option<Vec<_>> = atoms.iter().map(offered).collect();
+        Some(in_sending_order(turn.game.world, actions?.into_iter()))
+    }
+
+    fn note_move(&mut self, turn: Turn, orders: &Vec<Order>) {
+        if !self.briefs.is_empty() {
+            self.standoffs.note_orders(turn.game.world, orders);
+        }
     }
 }

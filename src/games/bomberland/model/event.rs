@@ -37,7 +37,7 @@ impl fmt::Display for Action {
 }
 
 /// An action for one unit. As JSON it is the message that an agent sends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "WireOrder", into = "WireOrder")]
 pub struct Order {
     /// The unit.

@@ -10,7 +10,7 @@ use super::{
 use crate::{grid::Cell, text::InputError};
 
 /// With the order in which actions arrive, these settle a game. Only their low 32 bits count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Seeds {
     /// Builds the map.
     pub world_seed: u64,

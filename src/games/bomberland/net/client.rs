@@ -9,9 +9,10 @@ use std::{
 
 use tungstenite::{Message, WebSocket, client::IntoClientRequest, handshake::client::Request};
 
-use super::Packet;
+use super::{Error, NetworkFault, Packet};
 use crate::{
-    bomberland::{Agent, Decision, Error, Replay, Settings, Team, Tick, Turn, World},
+    bomberland::{Decision, Game, Observation, Replay, Settings, Team, Tick, Turn, World},
+    play::Player,
     search::mix,
     text::{plain, quote},
 };
@@ -39,7 +40,8 @@ impl Follower {
     ///
     /// Fails if the packet does not fit the rules.
     pub fn take(follower: &mut Option<Self>, packet: &Packet, assumed: &Settings) -> Result<(), Error> {
-        let unfit = |error| Error::Protocol(format!("the server sent what the rules do not allow: {error}"));
+        let unfit =
+            |error| NetworkFault::Protocol.error(format!("the server sent what the rules do not allow: {error}"));
         match (packet, follower) {
             (Packet::GameState { state, connection }, follower) => {
                 let world = state.world(assumed).map_err(unfit)?;
@@ -102,7 +104,7 @@ impl Client {
     /// Fails if the server cannot be reached, stays silent or breaks the protocol, or if the agent fails.
     pub fn play(
         &self,
-        agent: &mut dyn Agent,
+        agent: &mut dyn Player<Game>,
         mut observe: impl FnMut(&Follower, &Decision, Duration),
     ) -> Result<(Option<Team>, Replay), Error> {
         let (mut follower, mut fruitless) = (None, 0);
@@ -116,7 +118,7 @@ impl Client {
                 Ok(replay) => return Ok((follower.and_then(|follower| follower.team), replay)),
                 Err(Break::Fatal(error)) => return Err(error),
                 Err(Break::Dropped(why)) if fruitless == MAX_FRUITLESS => {
-                    return Err(Error::Protocol(format!("the server keeps ending the connection: {why}")));
+                    return Err(NetworkFault::Absent.error(format!("the server keeps ending the connection: {why}")));
                 }
                 Err(Break::Dropped(_)) => thread::sleep(RETRY * fruitless),
             }
@@ -127,10 +129,8 @@ impl Client {
     fn connect(&self) -> Result<WebSocket<TcpStream>, Error> {
         let is_plain = |request: &Request| request.uri().scheme_str() == Some("ws");
         let request = self.url.as_str().into_client_request().ok().filter(is_plain).ok_or_else(|| {
-            Error::Protocol(format!(
-                "{} is no URL like ws://127.0.0.1:3000/?role=agent&agentId=agentA",
-                quote(&self.url)
-            ))
+            NetworkFault::Address
+                .error(format!("{} is no URL like ws://127.0.0.1:3000/?role=agent&agentId=agentA", quote(&self.url)))
         })?;
         let server = format!("{}:{}", request.uri().host().unwrap_or_default(), request.uri().port_u16().unwrap_or(80));
         let attempt = || -> Result<_, Box<dyn std::error::Error>> {
@@ -149,7 +149,8 @@ impl Client {
             match attempt() {
                 Ok(outcome) => return outcome,
                 Err(error) if Instant::now() >= deadline => {
-                    return Err(Error::Protocol(format!("cannot connect to {server} within {:?}: {error}", self.wait)));
+                    return Err(NetworkFault::Absent
+                        .error(format!("cannot connect to {server} within {:?}: {error}", self.wait)));
                 }
                 Err(_) => thread::sleep(RETRY),
             }
@@ -157,13 +158,13 @@ impl Client {
     }
 
     fn silent(&self, what: &str) -> Error {
-        Error::Protocol(format!("the server is silent: for {:?} it {what}", self.silence))
+        NetworkFault::Silent.error(format!("the server is silent: for {:?} it {what}", self.silence))
     }
 
     fn converse(
         &self,
         socket: &mut WebSocket<TcpStream>,
-        agent: &mut dyn Agent,
+        agent: &mut dyn Player<Game>,
         follower: &mut Option<Follower>,
         observe: &mut impl FnMut(&Follower, &Decision, Duration),
     ) -> Result<Replay, Break> {
@@ -180,11 +181,11 @@ impl Client {
             match (packet, follower.as_ref()) {
                 (Packet::EndgameState(replay), _) if !self.stay => return Ok(replay),
                 (Packet::EndgameState(_), _) => greeted = true,
-                (Packet::GameState { .. }, Some(Follower { world, team, .. })) => {
+                (Packet::GameState { .. }, Some(Follower { world, team, last })) => {
                     (greeted, must_answer) = (true, world.tick() > 0);
                     let team =
-                        team.ok_or(Error::Protocol("the server gave no team; the URL needs role=agent".into()))?;
-                    agent.start(world, team)?;
+                        team.ok_or(NetworkFault::Protocol.error("the server gave no team; the URL needs role=agent"))?;
+                    agent.start(Observation { world, last }, team as usize).map_err(Error::from)?;
                 }
                 (Packet::Tick(_), _) => must_answer = greeted,
                 _ => {}
@@ -222,15 +223,17 @@ impl Client {
     fn answer(
         &self,
         socket: &mut WebSocket<TcpStream>,
-        agent: &mut dyn Agent,
+        agent: &mut dyn Player<Game>,
         follower: &Follower,
         observe: &mut impl FnMut(&Follower, &Decision, Duration),
     ) -> Result<(), Break> {
         let (Follower { world, team, last }, started) = (follower, Instant::now());
         let Some(team) = team.filter(|_| !world.is_over()) else { return Ok(()) };
         let seed = mix(self.seed ^ mix(world.tick().into()));
-        let decision = agent.decide(Turn { world, team, last, seed, explain: self.explain })?;
-        for order in &decision.orders {
+        let round = world.tick() as usize + 1;
+        let turn = Turn { game: Observation { world, last }, seat: team as usize, round, seed, explain: self.explain };
+        let decision = agent.decide(turn).map_err(Error::from)?;
+        for order in &decision.step {
             socket.write(Message::text(serde_json::to_string(order).expect("orders are plain JSON")))?;
         }
         socket.flush()?;
@@ -256,5 +259,5 @@ fn parse(text: &str) -> Result<Packet, Error> {
     let fault = |error: serde_json::Error| {
         format!("the server sent {}, which is no packet: {}", quote(text), plain(&error.to_string()))
     };
-    serde_json::from_str(text).map_err(|error| Error::Protocol(fault(error)))
+    serde_json::from_str(text).map_err(|error| NetworkFault::Protocol.error(fault(error)))
 }

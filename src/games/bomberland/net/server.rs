@@ -7,11 +7,12 @@ use std::{
 };
 
 use super::{
+    Error, NetworkFault,
     hub::{Hub, News, Peer},
     packet::{Command, Connection, Packet, Role},
 };
 use crate::{
-    bomberland::{Error, Game, Replay, Seeds, Settings, State, Team},
+    bomberland::{Game, Replay, Seeds, Settings, State, Team},
     text::{InputError, quote},
 };
 
@@ -104,7 +105,7 @@ impl Server {
     pub fn bind(options: ServerOptions) -> Result<Self, Error> {
         let (game, game_id, replay) = new_game(&options.settings, options.seeds)?;
         let hub = Hub::bind(options.address, &options.origins)
-            .map_err(|error| Error::Protocol(format!("cannot listen on {}: {error}", options.address)))?;
+            .map_err(|error| NetworkFault::Address.error(format!("cannot listen on {}: {error}", options.address)))?;
         Ok(Self { options, hub, clients: BTreeMap::new(), game, game_id, replay, next_tick: None, has_ended: false })
     }
 
@@ -137,7 +138,8 @@ impl Server {
                 None if self.next_tick.is_none()
                     && self.options.grace.is_some_and(|grace| started.elapsed() > grace) =>
                 {
-                    return Err(Error::Protocol(format!("only {} of 2 teams connected in time", self.teams_present())));
+                    return Err(NetworkFault::Absent
+                        .error(format!("only {} of 2 teams connected in time", self.teams_present())));
                 }
                 None => {
                     next_info = Instant::now() + INFO_PERIOD;

@@ -1,5 +1,8 @@
 // Bomberland's drawing and reasons. `page.rs` describes the data; entities and units are as the protocol has them.
 {
+  const { data, stage, reasons, el, colour, surface, label, tile, shape, disc, legend, costTable, startPlayer } =
+    viewer;
+
   /** @typedef {[number, number]} Cell */
   /** @typedef {CanvasRenderingContext2D} Pen */
   /** @typedef {{type: string, hp?: number, expires?: number, agent_id?: string, blast_diameter?: number}} Entity */
@@ -23,11 +26,19 @@
   stage.append(board, key);
   const lastTick = frames[frames.length - 1].tick;
   const ink = (/** @type {string | undefined} */ team) => (team === "a" ? "blue" : "purple");
-  const square = (/** @type {number} */ half) => [[-half, -half], [half, -half], [half, half], [-half, half]];
-  const star = Array.from({ length: 16 }, (_, i) => [Math.cos, Math.sin].map((axis) => (i % 2 ? 0.22 : 0.46) * axis((i * Math.PI) / 8)));
+  const square = (/** @type {number} */ half) => [
+    [-half, -half],
+    [half, -half],
+    [half, half],
+    [-half, half],
+  ];
+  const star = Array.from({ length: 16 }, (_, i) =>
+    [Math.cos, Math.sin].map((axis) => (i % 2 ? 0.22 : 0.46) * axis((i * Math.PI) / 8)),
+  );
 
   /** @type {(pen: Pen, team: string | undefined, half: number, fill: string) => void} team a is round, and team b square */
-  const token = (pen, team, half, fill) => (team === "a" ? disc(pen, 1.1 * half, fill) : shape(pen, square(half), fill));
+  const token = (pen, team, half, fill) =>
+    team === "a" ? disc(pen, 1.1 * half, fill) : shape(pen, square(half), fill);
 
   /** @type {(pen: Pen, entity: Entity, tick: number) => void} */
   const thing = (pen, { type, hp, expires, agent_id }, tick) => {
@@ -44,10 +55,29 @@
       label(pen, String((expires ?? tick) - tick), "panel", 0.32);
     } else if (type === "x" && expires === undefined) {
       tile(pen, "red", 0.25);
-      shape(pen, [[-0.22, 0.26], [-0.16, -0.08], [-0.06, 0.04], [0.04, -0.3], [0.22, 0.26]], "red");
+      shape(
+        pen,
+        [
+          [-0.22, 0.26],
+          [-0.16, -0.08],
+          [-0.06, 0.04],
+          [0.04, -0.3],
+          [0.22, 0.26],
+        ],
+        "red",
+      );
     } else if (type === "x") shape(pen, star, "orange");
     else {
-      shape(pen, [[0, -0.44], [0.44, 0], [0, 0.44], [-0.44, 0]], "green");
+      shape(
+        pen,
+        [
+          [0, -0.44],
+          [0.44, 0],
+          [0, 0.44],
+          [-0.44, 0],
+        ],
+        "green",
+      );
       label(pen, { bp: "+", fp: "F" }[type] ?? "A", "panel");
     }
   };
@@ -58,7 +88,16 @@
     token(pen, agent_id, 0.39, hp > 0 ? ink(agent_id) : "faint");
     label(pen, unit_id + (hp > 0 ? hp : "†"), "panel", 0.44);
     if (hp > 0 && stunned > 0 && stunned >= tick) {
-      shape(pen, [[0.12, -0.5], [0.5, -0.5], [0.5, -0.12], [0.12, -0.12]], "green");
+      shape(
+        pen,
+        [
+          [0.12, -0.5],
+          [0.5, -0.5],
+          [0.5, -0.12],
+          [0.12, -0.12],
+        ],
+        "green",
+      );
       label(pen, "F", "panel", 0.32, 0.21, 0.81);
     }
   };
@@ -84,7 +123,14 @@
     cells.forEach((entity, i) => {
       const [x, y] = [i % width, Math.floor(i / width)];
       if (entity) at(x, y, () => thing(pen, entity, tick));
-      for (const [dx, dy] of entity?.type === "b" ? [[0, 1], [1, 0], [0, -1], [-1, 0]] : []) {
+      for (const [dx, dy] of entity?.type === "b"
+        ? [
+            [0, 1],
+            [1, 0],
+            [0, -1],
+            [-1, 0],
+          ]
+        : []) {
         for (let steps = 1; 2 * steps < (entity?.blast_diameter ?? 0); steps++) {
           const [u, v] = [x + steps * dx, y + steps * dy];
           if (u < 0 || v < 0 || u >= width || v >= height || (cells[v * width + u]?.type ?? "x") !== "x") break;
@@ -98,7 +144,9 @@
   /** @type {(team: string, units: Unit[]) => HTMLElement} */
   const teamCard = (team, units) => {
     const own = units.filter((unit) => unit.agent_id === team);
-    const lines = own.map(({ unit_id, hp, blast_diameter }) => `${unit_id}: ${hp > 0 ? `${hp} hp, blast ${blast_diameter}` : "dead"}`);
+    const lines = own.map(
+      ({ unit_id, hp, blast_diameter }) => `${unit_id}: ${hp > 0 ? `${hp} hp, blast ${blast_diameter}` : "dead"}`,
+    );
     return el("div", el("h2", `Team ${team}: ${players[team === "a" ? 0 : 1]}`), el("p.note", lines.join(" · ")));
   };
 
@@ -133,11 +181,22 @@
       ]),
     );
     const orders = frames.find((frame) => frame.tick === tick + 1)?.orders.join(", ") || "none";
-    const summary = el("div.card", teamCard("a", units), teamCard("b", units), el("p", tick < lastTick ? `Next: ${orders}` : result));
+    const summary = el(
+      "div.card",
+      teamCard("a", units),
+      teamCard("b", units),
+      el("p", tick < lastTick ? `Next: ${orders}` : result),
+    );
     const cards = (asked[tick] ?? []).map(([team, table]) => {
       /** @type {Table["options"]} the unit is in the heading, which leaves room for the costs */
-      const options = table.options.slice(0, 4).map(([atom, costs]) => [atom.replace(/^does\(\w,(.*)\)$/, "$1"), costs]);
-      const card = el("div.card", el("h2", `Unit ${table.options[0]?.[0][5] ?? ""}`), ...costTable({ ...table, options }, constraints));
+      const options = table.options
+        .slice(0, 4)
+        .map(([atom, costs]) => [atom.replace(/^does\(\w,(.*)\)$/, "$1"), costs]);
+      const card = el(
+        "div.card",
+        el("h2", `Unit ${table.options[0]?.[0][5] ?? ""}`),
+        ...costTable({ ...table, options }, constraints),
+      );
       card.style.borderLeft = `6px solid var(--${ink(team)})`;
       return card;
     });

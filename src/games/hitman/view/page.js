@@ -1,5 +1,7 @@
 // Hitman's drawing and reasons. `page.rs` describes the data.
 {
+  const { data, stage, reasons, el, colour, surface, label, tile, shape, disc, legend, startPlayer } = viewer;
+
   /** @typedef {[number, number]} Cell */
   /** @typedef {CanvasRenderingContext2D} Pen */
   /**
@@ -49,9 +51,29 @@
     if (kind === "#") tile(pen, "wall");
     if ("TSW".includes(kind)) label(pen, kind, "orange", 0.7);
     if (ink) {
-      if (kind === "G") shape(pen, [[-0.27, -0.27], [0.27, -0.27], [0.27, 0.27], [-0.27, 0.27]], ink);
+      if (kind === "G")
+        shape(
+          pen,
+          [
+            [-0.27, -0.27],
+            [0.27, -0.27],
+            [0.27, 0.27],
+            [-0.27, 0.27],
+          ],
+          ink,
+        );
       else disc(pen, 0.29, ink);
-      if (facing >= 0) shape(pen, [[-0.19, -0.26], [0, -0.48], [0.19, -0.26]], ink, facing);
+      if (facing >= 0)
+        shape(
+          pen,
+          [
+            [-0.19, -0.26],
+            [0, -0.48],
+            [0.19, -0.26],
+          ],
+          ink,
+          facing,
+        );
       label(pen, kind === "P" ? "?" : kind, "panel", 0.4);
     }
   };
@@ -59,10 +81,30 @@
   /** @type {(pen: Pen) => void} */
   const fog = (pen) => {
     tile(pen, "fog");
-    shape(pen, [[-0.48, 0.48], [-0.48, 0.43], [0.43, -0.48], [0.48, -0.48], [0.48, -0.43], [-0.43, 0.48]], "line");
+    shape(
+      pen,
+      [
+        [-0.48, 0.48],
+        [-0.48, 0.43],
+        [0.43, -0.48],
+        [0.48, -0.48],
+        [0.48, -0.43],
+        [-0.43, 0.48],
+      ],
+      "line",
+    );
   };
   /** @type {(pen: Pen) => void} */
-  const deduced = (pen) => shape(pen, [[-0.48, -0.48], [-0.12, -0.48], [-0.48, -0.12]], "purple");
+  const deduced = (pen) =>
+    shape(
+      pen,
+      [
+        [-0.48, -0.48],
+        [-0.12, -0.48],
+        [-0.48, -0.12],
+      ],
+      "purple",
+    );
   /** @type {(pen: Pen) => void} */
   const gaze = (pen) => {
     tile(pen, "red", 0.13);
@@ -78,7 +120,17 @@
   /** @type {(pen: Pen, facing: number) => void} */
   const hitman = (pen, facing) => {
     disc(pen, 0.4, "panel");
-    shape(pen, [[0, -0.4], [0.32, 0.3], [0, 0.13], [-0.32, 0.3]], "blue", facing);
+    shape(
+      pen,
+      [
+        [0, -0.4],
+        [0.32, 0.3],
+        [0, 0.13],
+        [-0.32, 0.3],
+      ],
+      "blue",
+      facing,
+    );
   };
 
   /** @type {(pen: Pen, cell: Cell, draw: () => void) => void} */
@@ -98,7 +150,9 @@
     const frame = frames[step];
     frame.sight.forEach((cell) => at(pen, cell, () => box(pen, "blue", -0.03)));
     pen.beginPath();
-    frames.slice(step < missionFrom ? 0 : missionFrom, step + 1).forEach(({ at: [x, y] }) => pen.lineTo(x + 0.5, height - y - 0.5));
+    frames
+      .slice(step < missionFrom ? 0 : missionFrom, step + 1)
+      .forEach(({ at: [x, y] }) => pen.lineTo(x + 0.5, height - y - 0.5));
     [pen.lineWidth, pen.strokeStyle, pen.globalAlpha] = [Math.max(0.07, 1 / unit), colour("blue"), 0.55];
     pen.stroke();
     pen.globalAlpha = 1;
@@ -113,7 +167,10 @@
     const pen = surface(chart, wide, high, 1);
     const most = frames.reduce((most, frame) => Math.max(most, frame.penalties), 1);
     /** @type {(i: number) => [number, number]} */
-    const point = (i) => [4 + (i * (wide - 8)) / Math.max(1, frames.length - 1), high - 4 - (frames[i].penalties * (high - 10)) / most];
+    const point = (i) => [
+      4 + (i * (wide - 8)) / Math.max(1, frames.length - 1),
+      high - 4 - (frames[i].penalties * (high - 10)) / most,
+    ];
     pen.beginPath();
     frames.forEach((_, i) => (i === missionFrom ? pen.moveTo(...point(i)) : pen.lineTo(...point(i))));
     [pen.lineWidth, pen.strokeStyle, pen.fillStyle] = [2, colour("blue"), colour("ink")];
@@ -181,7 +238,11 @@
     const line = (/** @type {Frame} */ frame, /** @type {number} */ i) =>
       el(missionFrom + 1 + i === step ? "tr.chosen" : "tr", el("td", frame.text), el("td", String(frame.cost)));
     const head = el("tr", el("th", "action"), el("th", "cost"));
-    return el("div.card", el("h2", "The plan"), el("div.scroll", el("table", head, ...frames.slice(missionFrom + 1).map(line))));
+    return el(
+      "div.card",
+      el("h2", "The plan"),
+      el("div.scroll", el("table", head, ...frames.slice(missionFrom + 1).map(line))),
+    );
   };
 
   const show = startPlayer(frames.length, (step) => {
@@ -223,7 +284,8 @@
   });
 
   known.onclick = ({ offsetX, offsetY }) => {
-    const along = (/** @type {number} */ share, /** @type {number} */ cells) => Math.max(0, Math.min(cells - 1, Math.floor(share * cells)));
+    const along = (/** @type {number} */ share, /** @type {number} */ cells) =>
+      Math.max(0, Math.min(cells - 1, Math.floor(share * cells)));
     /** @type {Cell} */
     const cell = [along(offsetX / known.clientWidth, width), along(1 - offsetY / known.clientHeight, height)];
     selected = selected && index(selected) === index(cell) ? null : cell;

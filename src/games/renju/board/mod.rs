@@ -155,16 +155,25 @@ impl Board {
     ///
     /// Fails if the game is over, or if the point is taken or off the board.
     pub fn play(&mut self, point: Point) -> Result<(), InputError> {
-        let fault = match self.ending() {
-            Some(ending) => format!("comes after the end: {ending}"),
-            None if self.stone(point).is_some() => "is taken".into(),
-            None if !self.empty.contains(point) => format!("is off the {0}x{0} board", self.size),
-            None => {
-                self.push(point);
-                return Ok(());
-            }
-        };
-        Err(InputError::new(format!("move {}, {point}, {fault}", self.moves.len() + 1)))
+        if let Some(ending) = self.ending() {
+            return Err(self.illegal(point, format!("comes after the end: {ending}")));
+        }
+        self.check_free(point)?;
+        self.push(point);
+        Ok(())
+    }
+
+    /// Checks that `point` is on the board, and empty.
+    pub(super) fn check_free(&self, point: Point) -> Result<(), InputError> {
+        match self.stone(point) {
+            Some(_) => Err(self.illegal(point, "is taken".into())),
+            None if self.empty.contains(point) => Ok(()),
+            None => Err(self.illegal(point, format!("is off the {0}x{0} board", self.size))),
+        }
+    }
+
+    fn illegal(&self, point: Point, fault: String) -> InputError {
+        InputError::new(format!("move {}, {point}, {fault}", self.moves.len() + 1))
     }
 
     /// Plays on a point that must be empty.

@@ -16,6 +16,8 @@ use crate::text::{self, InputError, MAX_FILE_BYTES, counted};
 const MAX_GAMES: usize = 1_000_000;
 /// No game has more moves than the largest board has points.
 const MAX_MOVES: usize = MAX_SIZE * MAX_SIZE;
+/// A full board with a thought for each move takes under a tenth of this.
+const MAX_RECORD_BYTES: usize = 4 << 20;
 /// So many faults are kept to be shown.
 const FAULTS_KEPT: usize = 3;
 
@@ -51,7 +53,7 @@ impl Transcript {
 
     fn add_move(&mut self, point: Point) -> Result<(), InputError> {
         if self.moves.len() == MAX_MOVES {
-            return Err(InputError::new(format!("a game has more than the limit of {MAX_MOVES} moves")));
+            return Err(InputError::too_large(format!("a game has more than the limit of {MAX_MOVES} moves")));
         }
         self.moves.push(point);
         Ok(())
@@ -176,8 +178,8 @@ impl Games {
             }
             let is_there = number.map_or(count == 1, |number| (1..=count).contains(&number));
             let game = chosen.filter(|_| is_there).ok_or_else(|| no_such_game(count))?.checked(wanted, overrides)?;
-            let stored = (Format::of(text) == Format::Record).then(|| Record::parse(text)).transpose()?;
-            let record = match stored.filter(|record| record.rule == game.rule) {
+            let stored = (Format::of(text) == Format::Record).then(|| parse_record(text)).transpose()?;
+            let record = match stored.filter(|record| record.setup.rule == game.rule) {
                 Some(record) => record,
                 None => Record::new(&game.board()?, Colour::BOTH.map(|colour| colour.to_string())),
             };
@@ -227,6 +229,16 @@ impl Games {
     }
 }
 
+fn parse_record(text: &str) -> Result<Record, InputError> {
+    if text.len() > MAX_RECORD_BYTES {
+        return Err(InputError::too_large(format!(
+            "the record is larger than the limit of {} MiB",
+            MAX_RECORD_BYTES >> 20
+        )));
+    }
+    Record::parse(text)
+}
+
 fn no_such_game(count: usize) -> InputError {
     match count {
         0 => InputError::new("it holds no game"),
@@ -242,7 +254,7 @@ fn unknown_rule(name: &str) -> InputError {
 }
 
 fn too_many_games() -> InputError {
-    InputError::new(format!("it holds more than the limit of {MAX_GAMES} games"))
+    InputError::too_large(format!("it holds more than the limit of {MAX_GAMES} games"))
 }
 
 #[derive(PartialEq)]
@@ -275,7 +287,7 @@ fn find<'a>(text: &'a str, blank: &Transcript, overrides: Overrides) -> Result<F
     Ok(match Format::of(text) {
         Format::Sgf => Box::new(sgf::games(text, blank, overrides)),
         Format::Rif => Box::new(rif::games(text, blank)?),
-        Format::Record => Box::new(iter::once(Ok(Record::parse(text)?.transcript()))),
+        Format::Record => Box::new(iter::once(Ok(parse_record(text)?.transcript()))),
         Format::Psq => Box::new(iter::once(psq::game(text, blank, overrides))),
         Format::List => Box::new(list::games(text, blank, overrides)),
     })

@@ -53,9 +53,9 @@ fn gomoku_rules(text: &str) -> Result<HashSet<String>, InputError> {
             _ => {}
         }
         if depth > MAX_DEPTH {
-            return Err(InputError::new(format!("its elements are nested deeper than the limit of {MAX_DEPTH}")));
+            return Err(InputError::too_large(format!("its elements are nested deeper than the limit of {MAX_DEPTH}")));
         } else if ids.len() > MAX_RULES {
-            return Err(InputError::new(format!("it holds more than the limit of {MAX_RULES} rules")));
+            return Err(InputError::too_large(format!("it holds more than the limit of {MAX_RULES} rules")));
         } else if games > MAX_GAMES {
             return Err(too_many_games());
         }

@@ -30,6 +30,7 @@ pub(super) use self::{
     backward::{Gradient, Target},
     forward::Pass,
 };
+use crate::play::Fingerprint;
 use crate::text::{self, InputError};
 
 /// The version of the JSON that weights are written as.
@@ -202,7 +203,13 @@ impl Network {
 
     /// A hash of the weights.
     pub fn fingerprint(&self) -> String {
-        crate::arena::fingerprint(&format!("{:?}", self.weights.flat()))
+        let mut fingerprint = Fingerprint::default();
+        self.identify(&mut fingerprint);
+        fingerprint.to_string()
+    }
+
+    pub(super) fn identify(&self, fingerprint: &mut Fingerprint) {
+        fingerprint.add(format!("{:?}", self.weights.flat()));
     }
 
     pub(super) fn weights(&self) -> &Weights {

@@ -13,7 +13,7 @@ use itertools::Itertools;
 
 use self::allowance::Allowance;
 use super::{
-    Board, Colour, Engine, Player, Point, Rule,
+    Board, Colour, Engine, Point, Rule,
     limits::{Limits, StopRequests},
 };
 use crate::text::{quote, read_line};

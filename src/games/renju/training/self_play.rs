@@ -18,7 +18,8 @@ use rayon::prelude::*;
 use super::{Progress, Training};
 use crate::{
     arena::{self, Shard, Standings, Tournament},
-    renju::{Board, Engine, Entrant, Games, Method, Network, RenjuContest, Transcript, play, random_opening},
+    play::{Match, Seat},
+    renju::{Board, Conditions, Engine, Game, Games, Method, Network, Setup, Transcript, random_opening},
     search::{Budget, mix},
     text::{self, InputError},
 };
@@ -131,10 +132,13 @@ impl SelfPlay {
             let game = |number: usize| {
                 let seed = mix(mix(self.training.seed) ^ (round << 32 | number) as u64);
                 let mut engines = [(); 2].map(|()| Engine::new(network.clone(), Budget::Nodes(self.simulations)));
-                let players = engines.each_mut().map(|engine| (String::new(), engine as _));
-                play(random_opening(&self.board, network, seed), players, |_| {}).transcript()
+                let seats =
+                    engines.iter_mut().map(|player| Seat::<Game> { name: String::new(), player, explain: true });
+                let setup = Setup::from(&random_opening(&self.board, network, seed));
+                Ok(Match::start(setup, seats.collect(), seed)?.finish().transcript())
             };
-            let games: Vec<_> = (first..self.games.min(first + GAMES_A_FILE)).into_par_iter().map(game).collect();
+            let numbers = first..self.games.min(first + GAMES_A_FILE);
+            let games = numbers.into_par_iter().map(game).collect::<Result<Vec<_>, InputError>>()?;
             save(&path, |out| write!(out, "{}", games.iter().format("")))?;
         }
         let games = Games::load(&path, self.board.rule())?;
@@ -148,17 +152,10 @@ impl SelfPlay {
         round: usize,
         tell: &mut impl FnMut(Progress),
     ) -> Result<[u64; 3], arena::Error> {
-        let contest = RenjuContest {
-            entrants: [("candidate", candidate), ("best", best)]
-                .map(|(name, network)| Entrant::Engine(name.into(), network.clone(), Method::Mcts))
-                .into(),
-            board: self.board.clone(),
-            openings: Vec::new(),
-            seed: (round as u64) << 32,
-            budget: Budget::Nodes(self.simulations),
-            grace: Duration::ZERO,
-            keep: None,
-        };
+        let conditions = Conditions { budget: Budget::Nodes(self.simulations), grace: Duration::ZERO };
+        let entrants = [("candidate", candidate), ("best", best)]
+            .map(|(name, network)| conditions.engine(name, network.clone(), Method::Mcts));
+        let contest = conditions.tournament(entrants.into(), self.board.clone(), Vec::new(), (round as u64) << 32)?;
         let jobs = NonZeroUsize::new(rayon::current_num_threads()).unwrap_or(NonZeroUsize::MIN);
         let log = Some(self.folder.join(format!("match-{round}.jsonl")));
         let tournament = Tournament { games: self.match_games, jobs, shard: Shard::WHOLE, log, sprt: None };

@@ -71,24 +71,25 @@ pub fn solution(board: &Board, win: &ForcedWin) -> String {
 
 fn result(record: &Record) -> String {
     let ending = record.boards().last().and_then(|mut board| board.ending());
-    let result = match (&record.forfeit, record.winner, ending) {
+    let forfeit = record.first_forfeit().and_then(|entry| entry.forfeit.as_ref());
+    let result = match (forfeit, record.winning_colour(), ending) {
         (Some(fault), Some(winner), _) => format!("{winner} wins, since {} forfeited: {fault}", winner.other()),
         (_, _, Some(ending)) => ending.to_string(),
         _ => "Unfinished".into(),
     };
-    plain(&format!("{result}, after {}.", counted(record.moves.len(), "move", "moves")))
+    plain(&format!("{result}, after {}.", counted(record.plies().count(), "move", "moves")))
 }
 
 /// The last position of a game, its moves and its result.
 pub fn report(record: &Record) -> String {
-    let [black, white] = record.players.each_ref().map(|name| plain(name));
+    let [black, white] = [0, 1].map(|seat| plain(&record.players[seat]));
     let board = record.boards().last().as_ref().map(draw).unwrap_or_default();
-    format!("{board}\n{}\nBlack: {black}. White: {white}.\n{}\n", record.moves.iter().format(" "), result(record))
+    format!("{board}\n{}\nBlack: {black}. White: {white}.\n{}\n", record.points().iter().format(" "), result(record))
 }
 
 /// What was thought of the move of `ply`, counted from 0.
 pub fn explain(record: &Record, ply: usize) -> Option<String> {
-    let (point, thought) = record.moves.get(ply).zip(record.thoughts.get(ply)?.as_ref())?;
+    let (point, Some(thought)) = record.plies().nth(ply)? else { return None };
     let candidate = |(point, visits, chance): &(Point, u32, f32)| {
         format!("    {point:4}{:4.0}% {visits:8} simulations\n", 100.0 * chance)
     };
@@ -110,7 +111,7 @@ pub fn frames(record: &Record) -> impl Iterator<Item = String> {
 /// The replay page of a game, as one self-contained HTML file.
 pub fn page(record: &Record) -> String {
     let forbidden = record.boards().map(|mut board| board.forbidden()).collect_vec();
-    let title = format!("Five in a row, {} rule: {}", record.rule, record.players.join(" against "));
+    let title = format!("Five in a row, {} rule: {}", record.setup.rule, record.players.join(" against "));
     let data = json!({"record": record, "forbidden": forbidden, "result": result(record)});
     viewer::page(&title, concat!(include_str!("board.js"), include_str!("page.js")), &data)
 }

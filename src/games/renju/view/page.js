@@ -1,9 +1,19 @@
 // A Renju game's replay. The data is a `Record`, with the forbidden points of each position.
 {
+  const { data, stage, reasons, el, startPlayer } = viewer;
+  const { drawStones, thoughtCard } = goban;
+
   /** @type {{record: {size: number, players: string[], moves: string[], thoughts: (Thought | null)[]}, forbidden: [string, string][][], result: string}} */
-  const { record: { size, players, moves, thoughts }, forbidden, result } = data;
+  const {
+    record: { size, players, moves, thoughts },
+    forbidden,
+    result,
+  } = data;
   const board = el("canvas.square");
-  stage.append(board, el("p.note", "× is forbidden to Black. A square gives a move's share of the search, in percent."));
+  stage.append(
+    board,
+    el("p.note", "× is forbidden to Black. A square gives a move's share of the search, in percent."),
+  );
 
   startPlayer(moves.length + 1, (step) => {
     const [thought, mover] = [thoughts[step], step % 2 ? "White" : "Black"];

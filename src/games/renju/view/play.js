@@ -1,5 +1,8 @@
 // A person plays. The game is kept here and in the address, and `web.rs` answers questions about it.
 {
+  const { data, stage, reasons, el, startPlayer } = viewer;
+  const { drawStones, thoughtCard } = goban;
+
   /** @typedef {{rule: string, size: number, moves: string[]}} Game */
   /** @typedef {{moves: string[], forbidden: [string, string][], ending: string | null, thought: Thought | null, policy: [string, number][], file: string}} Answer */
   const FOULS = { 6: "an overline", 44: "a double four", 33: "a double three" };
@@ -14,15 +17,25 @@
 
   /** @type {(id: string, value: string, options: string[][]) => HTMLSelectElement} */
   const menu = (id, value, options) => {
-    const select = /** @type {HTMLSelectElement} */ (el("select", ...options.map(([value, text]) => new Option(text ?? value, value))));
+    const select = /** @type {HTMLSelectElement} */ (
+      el("select", ...options.map(([value, text]) => new Option(text ?? value, value)))
+    );
     [select.id, select.value] = [id, saved.get(id) ?? value];
     if (!select.value) select.value = value;
     return select;
   };
   /** @type {(text: string, act: () => void) => HTMLElement} */
   const button = (text, act) => Object.assign(el("button", text), { onclick: act });
-  const side = menu("side", "black", [["black", "Black"], ["white", "White"], ["both", "both sides"]]);
-  const rule = menu("rule", game.rule, [["renju", "Renju"], ["standard", "standard gomoku"], ["freestyle", "freestyle gomoku"]]);
+  const side = menu("side", "black", [
+    ["black", "Black"],
+    ["white", "White"],
+    ["both", "both sides"],
+  ]);
+  const rule = menu("rule", game.rule, [
+    ["renju", "Renju"],
+    ["standard", "standard gomoku"],
+    ["freestyle", "freestyle gomoku"],
+  ]);
   const strength = menu("strength", "3", [["1", "1, beginner"], ["2"], ["3"], ["4"], ["5", "5, strongest"]]);
   const typed = Object.assign(document.createElement("input"), { id: "typed", size: 4, placeholder: "h8" });
   const picker = Object.assign(document.createElement("input"), { id: "picker", type: "file", hidden: true });
@@ -37,8 +50,14 @@
     const best = isHint ? shown.thought?.line[0] : undefined;
     drawStones(board, { size: game.size, moves: shown.moves, forbidden: shown.forbidden, heat: shown.policy, best });
     const turn = isBusy ? "Thinking…" : `${mover()} to move.`;
-    status.replaceChildren(el("h2", shown.ending ?? turn), el("p", `Rule: ${rule.selectedOptions[0].text}, on ${game.size}x${game.size}.`), el("p", notice));
-    const [heading, whose] = isHint ? [`Hint: ${best}`, mover()] : [`The engine played ${shown.moves.at(-1)}`, mover(shown.moves.length - 1)];
+    status.replaceChildren(
+      el("h2", shown.ending ?? turn),
+      el("p", `Rule: ${rule.selectedOptions[0].text}, on ${game.size}x${game.size}.`),
+      el("p", notice),
+    );
+    const [heading, whose] = isHint
+      ? [`Hint: ${best}`, mover()]
+      : [`The engine played ${shown.moves.at(-1)}`, mover(shown.moves.length - 1)];
     thinking.replaceChildren(shown.thought ? thoughtCard(heading, whose, shown.thought) : "");
   });
 
@@ -63,7 +82,13 @@
     rule.value = game.rule;
     redraw();
     if (!answer) return false;
-    const address = { side: side.value, strength: strength.value, rule: game.rule, size: String(game.size), moves: game.moves.join(" ") };
+    const address = {
+      side: side.value,
+      strength: strength.value,
+      rule: game.rule,
+      size: String(game.size),
+      moves: game.moves.join(" "),
+    };
     history.replaceState(null, "", `#${new URLSearchParams(address)}`);
     if (!shown.ending && !isOurs()) await goTo(game, { strength: Number(strength.value) });
     return true;
@@ -107,14 +132,34 @@
   rule.onchange = () => goTo({ ...game, rule: rule.value });
 
   const field = (/** @type {string} */ text, /** @type {HTMLElement} */ control) => el("label", text, control);
-  stage.append(board, el("p.note", "× is forbidden to Black. A hint's squares give the network's chance for each move, in percent."));
+  stage.append(
+    board,
+    el("p.note", "× is forbidden to Black. A hint's squares give the network's chance for each move, in percent."),
+  );
   reasons.append(
     status,
-    el("div.card.tools", button("New game", () => goTo({ ...game, moves: [] })), button("Undo", undo), button("Hint", () => isBusy || goTo(game, { hint: true })),
-      button("Save", save), button("Load", () => picker.click()), picker),
-    el("div.card.tools", field("You play", side), field("Rule", rule), field("Strength", strength), field("Type a move", typed)),
+    el(
+      "div.card.tools",
+      button("New game", () => goTo({ ...game, moves: [] })),
+      button("Undo", undo),
+      button("Hint", () => isBusy || goTo(game, { hint: true })),
+      button("Save", save),
+      button("Load", () => picker.click()),
+      picker,
+    ),
+    el(
+      "div.card.tools",
+      field("You play", side),
+      field("Rule", rule),
+      field("Strength", strength),
+      field("Type a move", typed),
+    ),
     thinking,
   );
-  const resumed = { rule: rule.value, size: Number(saved.get("size") ?? game.size), moves: saved.get("moves")?.match(/\S+/g) ?? game.moves };
+  const resumed = {
+    rule: rule.value,
+    size: Number(saved.get("size") ?? game.size),
+    moves: saved.get("moves")?.match(/\S+/g) ?? game.moves,
+  };
   goTo(resumed).then((worked) => worked || goTo(data));
 }

@@ -9,10 +9,12 @@ use std::collections::VecDeque;
 
 use itertools::Itertools;
 
-use super::{Decision, Encoding, Error, MOVE, Move, Player, Reason, Situation, Turn, measures, shipped};
+use super::{Decision, Encoding, Game, MOVE, Move, Reason, Situation, Turn, measures, shipped};
 use crate::{
     asp::{Sandbox, Signature, Term},
     grid::{Cell, astar},
+    play::{Error, Fingerprint, Player},
+    text::InputError,
 };
 
 /// It fills for this many moves first, to get away from its start in good order.
@@ -62,6 +64,8 @@ enum Plan {
 pub struct Palkia {
     /// By [`Module`].
     modules: Vec<Encoding>,
+    /// The modules that have been replaced, in that order.
+    swapped: Vec<Module>,
     moves_made: usize,
     target: Option<usize>,
     plan: Plan,
@@ -85,6 +89,7 @@ impl Palkia {
         };
         Ok(Self {
             modules: modules.into_iter().map(load).collect::<Result<_, _>>()?,
+            swapped: Vec::new(),
             moves_made: 0,
             target: None,
             plan: Plan::None,
@@ -94,6 +99,22 @@ impl Palkia {
     /// Replaces one chooser by an encoding that was made for its [`output`](Module::output).
     pub fn swap(&mut self, module: Module, encoding: Encoding) {
         self.modules[module as usize] = encoding;
+        self.swapped.push(module);
+    }
+
+    /// Has a module choose, and turns the arguments of its atom into a value by `legal`.
+    fn consult<T>(
+        &mut self,
+        module: Module,
+        situation: &Situation,
+        turn: Turn,
+        reason: &mut Reason,
+        legal: impl Fn(&[Term]) -> Option<T>,
+    ) -> Result<T, Error> {
+        let encoding = &mut self.modules[module as usize];
+        let wanted = encoding.chooser().wanted().to_vec();
+        let facts = encoding.vocabulary.of(situation, &wanted);
+        encoding.consult(turn, facts, |_, atoms| legal(atoms.first()?.arguments()), &mut reason.consultations)
     }
 
     fn why_fill(&self, situation: &Situation) -> Option<&'static str> {
@@ -168,7 +189,8 @@ impl Palkia {
             reason.note += "; the only safe move";
             return Ok(step);
         }
-        self.modules[module as usize].choose_move(situation, turn, reason)
+        let legal = |arguments: &[Term]| turn.game.safe_moves(turn.seat).find(|&step| arguments == [step.into()]);
+        self.consult(module, situation, turn, reason, legal)
     }
 
     /// The enemy to go for, and the distance to it. One that a path leads to is `kept`.
@@ -184,7 +206,7 @@ impl Palkia {
             return Ok(enemy);
         }
         let legal = |arguments: &[_]| enemies.iter().copied().find(|enemy| arguments == [(enemy.0 + 1).into()]);
-        self.modules[Module::Target as usize].consult(situation, turn, reason, legal)
+        self.consult(Module::Target, situation, turn, reason, legal)
     }
 
     /// Asks for a waypoint, and finds the shortest path to it.
@@ -195,17 +217,23 @@ impl Palkia {
             let offset = |axis: usize, from: i32| from.checked_add(arguments[axis].number()?);
             Some(Cell::new(offset(0, head.x)?, offset(1, head.y)?)).filter(|&cell| room.contains(cell))
         };
-        let waypoint = self.modules[Module::Approach as usize].consult(situation, turn, reason, legal)?;
+        let waypoint = self.consult(Module::Approach, situation, turn, reason, legal)?;
         let steps = |cell| measures::exits(free, cell).map(|next| (next, 1));
         let path = astar(head, steps, |cell| cell.distance(waypoint), |cell| cell == waypoint);
         Ok(path.expect("the waypoint is in our room").nodes.into_iter().skip(1).collect())
     }
 }
 
-impl Player for Palkia {
-    fn new_game(&mut self) {
-        self.modules.iter_mut().for_each(Player::new_game);
-        (self.moves_made, self.target, self.plan) = (0, None, Plan::None);
+impl Player<Game> for Palkia {
+    fn start(&mut self, game: &Game, seat: usize) -> Result<(), Error> {
+        self.moves_made = 0;
+        self.target = None;
+        self.plan = Plan::None;
+        self.modules.iter_mut().try_for_each(|module| module.start(game, seat))
+    }
+
+    fn identify(&self, fingerprint: &mut Fingerprint) -> Result<(), InputError> {
+        self.swapped.iter().try_for_each(|&module| self.modules[module as usize].identify(fingerprint))
     }
 
     fn decide(&mut self, turn: Turn) -> Result<Decision, Error> {

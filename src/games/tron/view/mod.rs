@@ -76,19 +76,20 @@ pub fn legend(names: &[String]) -> impl Iterator<Item = String> {
 /// The last position of a game, and its result.
 pub fn report(record: &Record) -> String {
     let Some((game, _)) = record.replay().last() else { return String::new() };
-    let winners = record.ranks.iter().positions(|&rank| rank == 1).collect_vec();
-    let outcome = match winners[..] {
-        [seat] => format!("{} wins", plain(&record.players[seat])),
-        _ => "A draw".into(),
+    let outcome = match record.winner() {
+        Some(seat) => format!("{} wins", plain(&record.players[seat])),
+        None if record.ranks.is_empty() => "Unfinished".into(),
+        None => "A draw".into(),
     };
+    let ranks = game.ranks();
     let rounds = counted(record.moves.last().map_or(0, |entry| entry.round), "round", "rounds");
     let mut text = format!(
         "{}{HEADING}{outcome}{HEADING:#} after {rounds} ({} rules, seed {})\n",
         draw(&game),
-        record.rules,
+        record.setup.rules,
         record.seed
     );
-    for (seat, line) in legend(&record.players).enumerate().sorted_by_key(|&(seat, _)| record.ranks[seat]) {
+    for (seat, line) in legend(&record.players).enumerate().sorted_by_key(|&(seat, _)| ranks[seat]) {
         let last = record
             .moves
             .iter()
@@ -99,17 +100,9 @@ pub fn report(record: &Record) -> String {
             (None, Some(step)) => format!("crashed going {step} in round {}", entry.round),
             (None, None) => format!("had no safe move in round {}", entry.round),
         });
-        text += &format!("  {}. {line}: {fate}\n", record.ranks[seat]);
+        text += &format!("  {}. {line}: {fate}\n", ranks[seat]);
     }
     text
-}
-
-/// Why a move was made: each option's cost at each level, and the level that decided.
-pub fn explain(entry: &Entry) -> Option<String> {
-    let (reason, step) = entry.reason.as_ref().zip(entry.step)?;
-    let note = if reason.note.is_empty() { String::new() } else { format!(" ({})", reason.note) };
-    let consultations = reason.consultations.iter().join("");
-    Some(format!("{HEADING}round {}, player {}: {step}{HEADING:#}{note}\n{consultations}", entry.round, entry.player))
 }
 
 /// The facts of one consultation, as a file for the stock `clingo`.
@@ -127,7 +120,7 @@ pub fn dump_facts(entry: &Entry, asked: &Consultation) -> String {
 /// One picture for each step of the game, to be shown one after another.
 pub fn frames(record: &Record) -> impl Iterator<Item = String> {
     record.replay().map(|(game, entries)| {
-        let reasons = entries.iter().filter_map(explain).join("");
+        let reasons = entries.iter().filter_map(Entry::explain).join("");
         format!("round {}   {}\n{}{reasons}", game.round(), legend(&record.players).join("   "), draw(&game))
     })
 }
