@@ -1,7 +1,5 @@
 //! An encoding that is ready to choose.
 
-use std::fmt::Write;
-
 use super::{
     Choice, Consultation, Detail, Diagnostic, Error, Interface, Sandbox, Signature, Source, Term, Verdict,
     WeakConstraint,
@@ -128,11 +126,8 @@ impl Chooser {
     }
 
     fn solve(&mut self, facts: &[Term], seed: u64, detail: Detail, shape: Shape) -> Result<Vec<Choice>, Error> {
-        let mut question = Question { facts: String::new(), seed, detail, shape };
-        for fact in facts {
-            fact.check_fact()?;
-            writeln!(question.facts, "{fact}.").expect("strings take any text");
-        }
+        facts.iter().try_for_each(Term::check_fact)?;
+        let question = Question { facts: facts.into(), seed, detail, shape };
         let mut warnings = Vec::new();
         let choices = match &mut self.engine {
             Engine::Here(program) => program.choose(&question, &mut warnings, || {}),

@@ -5,7 +5,7 @@ use regex_lite::{Captures, Regex};
 
 use super::{
     Diagnostic, Mistake, Signature, Source,
-    clingo::{ADDED_TEXT, Location, PARSED_TEXT, Report},
+    clingo::{Location, PARSED_TEXT, Report},
 };
 use crate::text::Place;
 
@@ -76,10 +76,10 @@ pub fn error(source: &Source, report: &Report) -> Diagnostic {
     Diagnostic::at(source, &location, report.kind, message)
 }
 
-/// Rewords clingo's warning as one line, unless it is about statements that we added.
+/// Rewords clingo's warning as one line, unless it has no place.
 pub fn warning(source: &Source, report: &Report) -> Option<Diagnostic> {
     let (location, message) = locate(source, report);
-    let location = location.filter(|location| location.file != ADDED_TEXT)?;
+    let location = location?;
     let mut message = message.lines().map(str::trim).join(" ");
     if message.starts_with("tuple ignored") {
         message += " (a weight or a level is not an integer)";

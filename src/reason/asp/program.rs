@@ -48,12 +48,10 @@ pub struct Summary {
 pub struct Program {
     pub source: Source,
     pub summary: Summary,
-    /// The statements of the part `base`, less those that only say what to print.
+    /// The statements of the part `base`, with ours about the output in place of those that only say what to print.
     pub rules: Vec<Node>,
     /// The statements that show [`PAID`].
     pub accounting: Vec<Node>,
-    /// The statements about the output.
-    pub declarations: String,
 }
 
 // SAFETY: the nodes' counts of references are not atomic, but no node is shared with another
@@ -65,7 +63,8 @@ impl Program {
     /// Reads and checks `source`, and adds what clingo warns of to `warnings`.
     pub fn compile(source: &Source, interface: &Interface, warnings: &mut Vec<Diagnostic>) -> Result<Self, Error> {
         let _clingo = clingo::lock();
-        let statements = read(source, warnings).map_err(|report| Error::Invalid(diagnose::error(source, &report)))?;
+        let invalid = |report| Error::Invalid(diagnose::error(source, &report));
+        let statements = read(source, warnings).map_err(invalid)?;
         let base = base_part(source, &statements, warnings);
         let output = Output::new(&interface.output, &base);
         let wanted = interface.wanted_inputs(source, &base, output.is_shown_term()).map_err(Error::Invalid)?;
@@ -89,9 +88,10 @@ impl Program {
         let includes = files.filter(|file| file != PARSED_TEXT).unique().collect();
         let endless_rule = recursion::endless_rule(&base)
             .map(|rule| Diagnostic::at(source, &rule.location(), Mistake::Other, written(&lines, rule)).to_string());
-        let declarations = output.statements();
+        let (declarations, _) = clingo::parse(&output.statements()).map_err(invalid)?;
+        rules.extend(declarations);
         let summary = Summary { wanted, weak_constraints, output, includes, endless_rule };
-        Ok(Self { source: source.clone(), summary, rules, accounting, declarations })
+        Ok(Self { source: source.clone(), summary, rules, accounting })
     }
 }
 

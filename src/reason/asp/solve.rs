@@ -1,6 +1,7 @@
 //! One decision by clingo: ground the rules with the facts, and find the optimal answers.
 
 use std::{
+    borrow::Cow,
     collections::{BTreeMap, BTreeSet},
     ops::ControlFlow,
 };
@@ -44,9 +45,8 @@ impl Shape {
 
 /// One question to a program.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Question {
-    /// The facts, in clingo's syntax.
-    pub facts: String,
+pub struct Question<'a> {
+    pub facts: Cow<'a, [Term]>,
     pub seed: u64,
     pub detail: Detail,
     pub shape: Shape,
@@ -93,8 +93,8 @@ impl Program {
         let options = [c"--opt-mode=optN", c"--models=0", c"--project", NO_UNDEFINED_ATOMS, errata::NO_GAMMA_RULES];
         let mut control = Control::new(&options)?;
         let accounting = self.accounting.iter().filter(|_| question.detail > Detail::Choice);
+        control.add_facts(&question.facts)?;
         control.add(self.rules.iter().chain(accounting))?;
-        control.add_text(&[self.declarations.as_str(), &question.facts].concat())?;
         control.ground()?;
         Ok(control)
     }

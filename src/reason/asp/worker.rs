@@ -50,9 +50,9 @@ impl Sandbox {
 }
 
 #[derive(Serialize, Deserialize)]
-enum Request {
+enum Request<'a> {
     Compile(Source, Interface),
-    Choose(Question),
+    Choose(Question<'a>),
 }
 
 #[derive(Serialize, Deserialize)]

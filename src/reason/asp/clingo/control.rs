@@ -50,10 +50,22 @@ impl Control {
         self.check(added)
     }
 
-    /// Adds statements to the part `base`.
-    pub fn add_text(&mut self, text: &str) -> Result<(), Report> {
-        let text = c_string(text)?;
-        self.check(unsafe { clingo_control_add(self.raw, c"base".as_ptr(), ptr::null(), 0, text.as_ptr()) })
+    /// Adds facts, which must come before any statement. They go in as symbols, since parsing them would take a sixth
+    /// of a small decision's time.
+    pub fn add_facts(&mut self, facts: &[Term]) -> Result<(), Report> {
+        let symbols: Vec<_> = facts.iter().map(symbol::of).collect::<Result<_, _>>()?;
+        let mut backend = ptr::null_mut();
+        let added = unsafe {
+            clingo_control_backend(self.raw, &mut backend)
+                && clingo_backend_begin(backend)
+                && symbols.into_iter().all(|mut symbol| {
+                    let mut atom = 0;
+                    clingo_backend_add_atom(backend, &mut symbol, &mut atom)
+                        && clingo_backend_rule(backend, false, &atom, 1, ptr::null(), 0)
+                })
+                && clingo_backend_end(backend)
+        };
+        self.check(added)
     }
 
     /// Checks that every variable is safe. This grounds nothing, so no rule can make it endless.

@@ -23,8 +23,6 @@ use super::Mistake;
 
 /// What clingo calls a program that [`parse`] is given.
 pub const PARSED_TEXT: &str = "<string>";
-/// What clingo calls a program that [`Control::add_text`] is given.
-pub const ADDED_TEXT: &str = "<block>";
 
 /// clingo has been reported to crash when several threads make symbols at once.
 pub fn lock() -> MutexGuard<'static, ()> {

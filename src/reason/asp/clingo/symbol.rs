@@ -1,10 +1,10 @@
-//! clingo's ground terms as ours.
+//! clingo's ground terms as ours, and ours as clingo's.
 
 use std::{ptr, slice};
 
 use clingo_sys::*;
 
-use super::{fetch, string};
+use super::{Log, Report, c_string, fetch, string};
 use crate::asp::Term;
 
 #[allow(non_upper_case_globals, reason = "clingo's constants")]
@@ -32,4 +32,26 @@ pub fn term(symbol: clingo_symbol_t) -> Term {
             }
         }
     }
+}
+
+pub fn of(term: &Term) -> Result<clingo_symbol_t, Report> {
+    let mut symbol = 0;
+    let mut is_made = true;
+    // SAFETY: the strings and the arguments outlive each call, which copies them.
+    unsafe {
+        match term {
+            Term::Number(number) => clingo_symbol_create_number(*number, &mut symbol),
+            Term::Text(text) => is_made = clingo_symbol_create_string(c_string(text)?.as_ptr(), &mut symbol),
+            Term::Function(name, _) if name == "#inf" => clingo_symbol_create_infimum(&mut symbol),
+            Term::Function(name, _) if name == "#sup" => clingo_symbol_create_supremum(&mut symbol),
+            Term::Function(name, arguments) => {
+                let arguments: Vec<_> = arguments.iter().map(of).collect::<Result<_, _>>()?;
+                let negated = name.strip_prefix('-');
+                let name = c_string(negated.unwrap_or(name))?;
+                let (first, count) = (arguments.as_ptr(), arguments.len());
+                is_made = clingo_symbol_create_function(name.as_ptr(), first, count, negated.is_none(), &mut symbol);
+            }
+        }
+    }
+    if is_made { Ok(symbol) } else { Err(Log::default().error()) }
 }
