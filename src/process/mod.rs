@@ -3,7 +3,6 @@
 mod lines;
 #[cfg(target_os = "linux")]
 mod supervisor;
-#[cfg(not(target_os = "linux"))]
 mod watchdog;
 
 use std::{
@@ -37,12 +36,16 @@ pub enum Silence {
     Unreadable(io::Error),
 }
 
+type Kill = fn(&mut process::Child) -> io::Result<()>;
+
 /// A running program. Dropping it kills the program and whatever that started.
 ///
 /// Each pipe has its own thread, so a child that never reads, or floods, cannot block us.
 #[derive(Debug)]
 pub struct Child {
     process: process::Child,
+    /// Ends it, and what it started, in the way that fits how it was started.
+    kill: Kill,
     input: Option<Sender<String>>,
     output: Receiver<io::Result<String>>,
     last_words: Option<JoinHandle<String>>,
@@ -55,16 +58,22 @@ impl Child {
     ///
     /// Fails if the program cannot be started.
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
-        descendants::spawn(prepare(command)).map(Self::attach)
+        Ok(Self::attach(descendants::spawn(prepare(command))?, descendants::kill))
+    }
+
+    /// The same, at less cost, for a program that is started thousands of times. Of what it starts,
+    /// only what stays in its process group is killed.
+    pub(crate) fn spawn_in_group(command: &mut Command) -> io::Result<Self> {
+        Ok(Self::attach(watchdog::spawn(prepare(command))?, watchdog::kill))
     }
 
     /// The same, at less cost, for a program that is known to start no others.
     #[cfg(feature = "clingo")]
     pub(crate) fn spawn_childless(command: &mut Command) -> io::Result<Self> {
-        descendants::spawn_childless(prepare(command)).map(Self::attach)
+        Ok(Self::attach(descendants::spawn_childless(prepare(command))?, descendants::kill))
     }
 
-    fn attach(mut process: process::Child) -> Self {
+    fn attach(mut process: process::Child, kill: Kill) -> Self {
         let stdout = process.stdout.take().expect("piped");
         let (sender, output) = mpsc::sync_channel(16);
         thread::spawn(move || lines(stdout).try_for_each(|line| sender.send(line)));
@@ -72,7 +81,7 @@ impl Child {
         let stderr = process.stderr.take().expect("piped");
         let last_line = move || lines(stderr).flatten().filter(|line| !line.trim().is_empty()).last();
         let last_words = thread::spawn(move || last_line().unwrap_or_default());
-        Self { process, input: None, output, last_words: Some(last_words) }
+        Self { process, kill, input: None, output, last_words: Some(last_words) }
     }
 
     /// Queues `text` for the child's standard input. A dead child shows in [`receive`](Self::receive).
@@ -138,7 +147,7 @@ impl Child {
 impl Drop for Child {
     fn drop(&mut self) {
         // These fail only if the child is gone already.
-        let _ = descendants::kill(&mut self.process);
+        let _ = (self.kill)(&mut self.process);
         let _ = self.process.wait();
     }
 }

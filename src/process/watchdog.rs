@@ -1,4 +1,4 @@
-//! Where there are no subreapers, a child's descendants are known by its process group.
+//! A child's descendants as its process group, where there are no subreapers or one would cost too much.
 //!
 //! A shell holds the list of the groups, and kills them when its input ends, which is when we do.
 
@@ -23,7 +23,7 @@ pub fn spawn(command: &mut Command) -> io::Result<Child> {
     Ok(child)
 }
 
-#[cfg(feature = "clingo")]
+#[cfg(all(feature = "clingo", not(target_os = "linux")))]
 pub use spawn as spawn_childless;
 
 /// Kills the child's group.

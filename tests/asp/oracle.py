@@ -105,7 +105,7 @@ class Generator:
 
 def best_costs(program: str) -> dict[str, list[int]]:
     """For each pick that some answer holds, the least costs of such an answer at levels 3 down to -1."""
-    control = clingo.Control(["--models=0", "--opt-mode=enum"], message_limit=0)
+    control = clingo.Control(["--models=0", "--opt-mode=enum"], logger=lambda _code, _message: None)
     control.add(program)
     control.ground()
     best: dict[str, list[int]] = {}

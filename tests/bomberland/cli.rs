@@ -77,7 +77,7 @@ fn mistakes_in_an_encoding_are_named() {
     let scratch = Scratch::new();
     let cases = [
         ("does(U,flee,up) :- unti(U).", "the nearest is unit/1"),
-        ("does(U,dance,up) :- unit(U).", "does(c,dance,up) is not among the options"),
+        ("does(U,dance,up) :- unit(U).", "does(c,dance,up) is illegal"),
         ("does(U,G,A) :- option(U,G,A).", "one does/3 at most"),
         ("{ does(U,G,A) } :- option(U,G,A). :- unit(U).", "no answer set"),
     ];

@@ -115,7 +115,7 @@ impl External {
             .map_err(SolverFault::Input)?;
 
         let mut child =
-            Child::spawn(Command::new(&self.solver.program).arg(file.path())).map_err(SolverFault::Start)?;
+            Child::spawn_in_group(Command::new(&self.solver.program).arg(file.path())).map_err(SolverFault::Start)?;
         child.close_input();
         let satisfiable = self.read_answer(&mut child)?;
         let holds = |&lit: &i64| self.model[lit.unsigned_abs() as usize - 1] == (lit > 0);

@@ -109,7 +109,8 @@ impl Fate for Hidden {
         draw(&mut self.generator)
     }
 
-    #[inline]
+    // Each caller knows its kind of event, which decides the match.
+    #[inline(always)]
     fn report(&mut self, event: Event) {
         match (&mut self.free, event) {
             (Some(free), Event::Spawned(entity)) => free.take(entity.cell()),

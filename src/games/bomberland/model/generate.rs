@@ -18,26 +18,39 @@ pub fn draw(generator: &mut Mt) -> f64 {
 #[derive(Clone, Debug)]
 pub struct FreeCells {
     generator: Mt,
-    list: Vec<Cell>,
+    /// Each cell as its two bytes, so that a search of the list runs on vector registers.
+    list: Vec<u16>,
     taken: Grid<bool>,
+}
+
+fn pack(cell: Cell) -> u16 {
+    u16::from_le_bytes([cell.x as u8, cell.y as u8])
+}
+
+fn unpack(packed: u16) -> Cell {
+    let [x, y] = packed.to_le_bytes();
+    Cell::new(x.into(), y.into())
 }
 
 impl FreeCells {
     /// The cells in the list, in order.
     pub fn iter(&self) -> impl Iterator<Item = Cell> {
-        self.list.iter().copied()
+        self.list.iter().copied().map(unpack)
     }
 
     pub fn take(&mut self, cell: Cell) {
-        if let Some(position) = self.list.iter().position(|&free| free == cell) {
-            self.list.remove(position);
+        const CHUNK: usize = 32;
+        let packed = pack(cell);
+        let skipped = CHUNK * self.list.chunks_exact(CHUNK).take_while(|chunk| !chunk.contains(&packed)).count();
+        if let Some(position) = self.list[skipped..].iter().position(|&free| free == packed) {
+            self.list.remove(skipped + position);
             self.taken[cell] = true;
         }
     }
 
     pub fn release(&mut self, cell: Cell) {
         let position = draw(&mut self.generator) * self.list.len() as f64;
-        self.list.insert(position as usize, cell);
+        self.list.insert(position as usize, pack(cell));
         self.taken[cell] = false;
     }
 
@@ -54,7 +67,7 @@ impl FreeCells {
 
     fn take_next(&mut self) -> Option<Cell> {
         let cell = match self.taken.width() % 2 {
-            0 => self.list.last().copied(),
+            0 => self.list.last().copied().map(unpack),
             _ => self.iter().find(|&cell| self.mirror(cell) != cell),
         }?;
         self.take(cell);
@@ -93,7 +106,7 @@ impl FreeCells {
 
     fn attempt(&mut self, settings: &Settings) -> Option<(Vec<Unit>, Vec<Entity>)> {
         self.taken = self.taken.map(|_| false);
-        self.list = self.shuffled(self.taken.cells().collect());
+        self.list = self.shuffled(self.taken.cells().map(pack).collect());
         let mut paths = Vec::new();
         for _ in 0..settings.units_per_agent {
             let path = self.take_start()?;

@@ -14,19 +14,18 @@ pub struct Edge {
 
 pub struct ShortestPaths {
     size: usize,
-    /// The least cost from each node (row) to each node (column).
-    costs: Vec<i16>,
-    /// The second node of each of those paths.
-    next: Vec<Node>,
+    /// Two tables with a row and a column for each node: the least cost from one to the other, and
+    /// then the second node of that path. As two allocations, glibc would return them to the system after each plan.
+    tables: Vec<i16>,
 }
 
 impl ShortestPaths {
     /// Bellman and Ford's algorithm for all goals at once, so that the inner loops are vector operations.
     pub fn new(edges: &[[Edge; 3]]) -> Self {
         let size = edges.len();
-        let mut paths = Self { size, costs: vec![BLOCKED; size * size], next: vec![0; size * size] };
+        let mut paths = Self { size, tables: vec![BLOCKED; 2 * size * size] };
         for node in 0..size {
-            paths.costs[node * size + node] = 0;
+            paths.tables[node * size + node] = 0;
         }
 
         // A row needs another look only at the rows that changed since its last. The clock counts changes.
@@ -56,13 +55,14 @@ impl ShortestPaths {
     fn relax(&mut self, from: usize, edge: Edge) -> bool {
         let size = self.size;
         let row = |node: usize| node * size..(node + 1) * size;
-        let [costs, onward] = self.costs.get_disjoint_mut([row(from), row(edge.to.into())]).expect("two rows");
-        relax_row(costs, &mut self.next[row(from)], onward, edge.to, edge.cost)
+        let rows = [row(from), row(size + from), row(edge.to.into())];
+        let [costs, next, onward] = self.tables.get_disjoint_mut(rows).expect("three rows");
+        relax_row(costs, bytemuck::cast_slice_mut(next), onward, edge.to, edge.cost)
     }
 
     #[inline]
     pub fn cost(&self, from: Node, to: Node) -> i16 {
-        self.costs[self.index(from, to)]
+        self.tables[self.index(from, to)]
     }
 
     /// The nodes after `from` on the shortest path to `to`.
@@ -71,7 +71,7 @@ impl ShortestPaths {
             if from == to {
                 return None;
             }
-            from = self.next[self.index(from, to)];
+            from = self.tables[self.size * self.size + self.index(from, to)] as Node;
             Some(from)
         })
     }
