@@ -9,6 +9,12 @@ use std::{
 
 /// Made once, in a scratch folder. Nothing was tuned on these seeds.
 const INPUTS: &str = "
+    for n in 2000 20000; do printf 'p(0)\\nforall i in 1..%s: p(i - 1) => p(i)' $n > chain-$n.txt; done
+    for n in 16 36; do
+        echo N = 1..$n > queens-$n.txt
+        echo 'forall r in N: exactly(1, q(r,c) for c in N) & exactly(1, q(c,r) for c in N)' >> queens-$n.txt
+        echo 'forall r, s, c in N, d in {c + s - r, c - s + r} where r < s and d in N: ~q(r,c) | ~q(s,d)' >> queens-$n.txt
+    done
     hitman-solve generate --size 10 --seed 9001 > small.map
     hitman-solve generate --size 32 --seed 9001 > large.map
     for map in small large; do hitman-solve $map.map --strategy nearest --json > hitman-$map.json; done
@@ -22,7 +28,12 @@ const INPUTS: &str = "
 ";
 
 /// What is timed, and a command in which `@` stands for the first or the second of two values.
-const CASES: [(&str, &str, [&str; 2]); 27] = [
+const CASES: [(&str, &str, [&str; 2]); 32] = [
+    ("sat: one solution", "ludologic sat queens-@.txt --models 1", ["16", "36"]),
+    ("sat: forced literals", "ludologic sat chain-@.txt", CHAINS),
+    ("sat: steps", "ludologic sat chain-@.txt --steps --json", CHAINS),
+    ("sat: a proof", "ludologic sat chain-@.txt --why 'p(@)'", CHAINS),
+    ("sat: page", "ludologic sat chain-@.txt --html page --force", CHAINS),
     ("Hitman: load and deduce", "hitman-solve @.map --phase 1 --strategy nearest", SIZES),
     ("Hitman: explore", "hitman-solve @.map --phase 1", SIZES),
     ("Hitman: plan the mission", "hitman-solve @.map --phase 2", SIZES),
@@ -72,6 +83,7 @@ const CASES: [(&str, &str, [&str; 2]); 27] = [
     ("Renju: an epoch of training", "renju-play train games-@.txt --epochs 1 --force", SIZES),
 ];
 const SIZES: [&str; 2] = ["small", "large"];
+const CHAINS: [&str; 2] = ["2000", "20000"];
 const BOARDS: [&str; 2] = ["20x13", "64x40"];
 
 fn main() {

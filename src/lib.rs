@@ -23,6 +23,7 @@ pub mod cli;
 mod games;
 #[cfg(feature = "play")]
 pub mod play;
+#[cfg_attr(not(feature = "play"), allow(dead_code, reason = "the reasoners use only a part of it"))]
 mod process;
 mod reason;
 pub mod text;

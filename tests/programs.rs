@@ -1,4 +1,4 @@
-//! What holds of all five programs: their manuals, their completions, and their ends by force.
+//! What holds of all the programs: their manuals, their completions, and their ends by force.
 
 mod common;
 
@@ -13,7 +13,7 @@ use std::{
 
 use common::{Run, Scratch, files, run};
 
-const PROGRAMS: [&str; 5] = ["hitman-solve", "tron-asp", "nim-solve", "bomberland-bot", "renju-play"];
+const PROGRAMS: [&str; 6] = ["ludologic", "hitman-solve", "tron-asp", "nim-solve", "bomberland-bot", "renju-play"];
 
 fn path() -> String {
     let programs = Path::new(env!("CARGO_BIN_EXE_hitman-solve")).parent().unwrap().display();
@@ -141,6 +141,7 @@ fn not_even_a_bots_own_children_outlive_a_kill() {
 fn a_file_past_the_limit_is_refused_under_a_cap_on_memory() {
     let scratch = Scratch::new();
     let readers = [
+        "ludologic sat",
         "hitman-solve",
         "hitman-solve replay",
         "tron-asp --map",

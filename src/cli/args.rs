@@ -1,11 +1,18 @@
 //! Options that mean the same in every program.
 
-use std::{env, ffi::OsString, io, path::PathBuf, process, time::Duration};
+use std::{
+    env,
+    ffi::OsString,
+    io,
+    path::{Path, PathBuf},
+    process,
+    time::Duration,
+};
 
 use serde::Serialize;
 
 use super::{BAD_INPUT, animate, check_output, note, save, show, show_json};
-use crate::search::Budget;
+use crate::{sat::ExternalSolver, search::Budget, text::parse_command};
 
 /// Parses the command line, or ends the program with its help or with what is wrong.
 pub fn parse<Cli: clap::Parser>() -> Cli {
@@ -22,6 +29,22 @@ pub fn parse_from<Cli: clap::Parser>(words: &[OsString]) -> Cli {
         }
         error.exit()
     })
+}
+
+/// Reads a time such as `10` or `0.5`.
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("expected a number of seconds, such as 10 or 0.5")
+}
+
+/// Reads a SAT solver's path, or its command with arguments.
+pub fn solver(text: &str) -> Result<ExternalSolver, &'static str> {
+    if Path::new(text).is_file() && text.contains(['/', '\\']) {
+        return Ok(ExternalSolver::new(text));
+    }
+    let mut words = parse_command(text).ok_or("there is no such program")?.into_iter();
+    let program = words.next().unwrap_or_default();
+    Ok(ExternalSolver { arguments: words.collect(), ..ExternalSolver::new(program) })
 }
 
 /// Where to write a page, if anywhere.

@@ -11,14 +11,14 @@ mod printing;
 mod sandbox;
 mod terminal;
 
-use std::{fmt::Display, io, process::ExitCode};
+use std::{fmt::Display, io, process::ExitCode, time::Duration};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 #[cfg(feature = "clingo")]
 pub use self::sandbox::{sandbox, warning_count};
 pub use self::{
-    args::{BudgetArgs, CompletionArgs, PageArgs, ShowArgs, parse, parse_from},
+    args::{BudgetArgs, CompletionArgs, PageArgs, ShowArgs, parse, parse_from, seconds, solver},
     files::{check_free, check_output, make_folder, save},
     game::{Players, play_to, step},
     printing::{note, show, show_json},
@@ -52,4 +52,12 @@ pub fn complain(error: &dyn Display) -> u8 {
 pub fn progress(length: usize, unit: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(&format!("{{bar:30}} {{pos}}/{{len}} {unit}, {{eta}} left {{msg}}"));
     ProgressBar::new(length as u64).with_style(style.expect("a valid template")).with_finish(ProgressFinish::AndClear)
+}
+
+/// The same for work of unknown length. It shows the time so far, and `hint`.
+pub fn spinner(hint: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {elapsed}  {msg}").expect("a valid template");
+    let spinner = ProgressBar::new_spinner().with_style(style).with_message(hint).with_finish(ProgressFinish::AndClear);
+    spinner.enable_steady_tick(Duration::from_millis(200));
+    spinner
 }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Entry, Game, Record, viewer};
-use crate::asp::{Consultation, CostTable};
+use crate::asp::{Candidate, Consultation, Verdict, WeakConstraint};
 
 const HEADING: Style = Style::new().bold();
 
@@ -26,6 +26,39 @@ pub trait Consulted {
 impl Consulted for Vec<Consultation> {
     fn consultations(&self) -> &[Consultation] {
         self
+    }
+}
+
+/// A consultation as the replay page's `costTable` takes it.
+#[derive(Serialize)]
+pub(crate) struct CostTable<'a> {
+    encoding: &'a str,
+    levels: Vec<i32>,
+    /// The best first, each with its cost at each level.
+    options: Vec<(String, Option<Vec<i64>>)>,
+    verdict: String,
+    /// The level that decided.
+    level: Option<i32>,
+    deciding: Vec<usize>,
+}
+
+impl Consultation {
+    /// Its table, which names the deciding weak constraints by their places in `constraints`.
+    pub(crate) fn table(&self, constraints: &mut IndexSet<String>) -> CostTable<'_> {
+        let (levels, verdict) = (self.choice.levels(), self.choice.verdict());
+        let row = |option: &Candidate| {
+            let costs = levels.iter().filter_map(|&level| option.cost_at(level));
+            (option.atom.to_string(), option.payments.as_ref().map(|_| costs.collect()))
+        };
+        let place = |rule: &WeakConstraint| constraints.insert_full(format!("line {}: {}", rule.line, rule.text)).0;
+        CostTable {
+            encoding: &self.encoding,
+            options: self.choice.options.iter().map(row).collect(),
+            levels,
+            verdict: verdict.to_string(),
+            level: if let Verdict::Level(level) = verdict { Some(level) } else { None },
+            deciding: self.deciding.iter().map(place).collect(),
+        }
     }
 }
 

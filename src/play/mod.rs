@@ -18,7 +18,7 @@ mod encoding;
 mod entrant;
 mod error;
 #[cfg(feature = "clingo")]
-mod explain;
+pub(crate) mod explain;
 mod external;
 mod fingerprint;
 mod game;

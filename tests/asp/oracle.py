@@ -1,7 +1,8 @@
 """Seeded random programs, each with the answers that the `clingo` package finds.
 
 `oracle.py FIRST COUNT` prints one line of JSON for each seed. It lists every answer set with its costs and takes the
-best itself, so that the expected result owes nothing to clingo's optimiser.
+best itself, so that the expected result owes nothing to clingo's optimiser. `--eq=0` turns off a preprocessor that
+gives wrong answer sets even in clingo 5.8.
 """
 
 import json
@@ -105,7 +106,7 @@ class Generator:
 
 def best_costs(program: str) -> dict[str, list[int]]:
     """For each pick that some answer holds, the least costs of such an answer at levels 3 down to -1."""
-    control = clingo.Control(["--models=0", "--opt-mode=enum"], logger=lambda _code, _message: None)
+    control = clingo.Control(["--models=0", "--opt-mode=enum", "--eq=0"], logger=lambda _code, _message: None)
     control.add(program)
     control.ground()
     best: dict[str, list[int]] = {}

@@ -4,7 +4,10 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { files: ["src/**", "examples/**"], languageOptions: { sourceType: "script", globals: globals.browser } },
-  { files: ["**/page.js", "src/games/*/view/*.js"], languageOptions: { globals: { viewer: "readonly" } } },
+  {
+    files: ["**/page.js", "**/answer.js", "src/games/*/view/*.js"],
+    languageOptions: { globals: { viewer: "readonly" } },
+  },
   { files: ["src/games/renju/view/p*.js"], languageOptions: { globals: { goban: "readonly" } } },
   { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

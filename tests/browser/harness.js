@@ -9,7 +9,7 @@ import { chromium } from "playwright-core";
 
 // Every path in these scripts starts from the top of the checkout.
 process.chdir(join(import.meta.dirname, "../.."));
-const programs = process.env.LUDOLOGIC_BIN ?? "target/debug";
+export const programs = process.env.LUDOLOGIC_BIN ?? "target/debug";
 export const folder = mkdtempSync(join(tmpdir(), "ludologic-"));
 const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
 const browser = await chromium.launch({ executablePath, args: ["--disable-background-networking", "--disable-quic"] });

@@ -1,5 +1,5 @@
 // Makes the pictures in docs/: `cargo build && npm run pictures`.
-import { clickCell, close, make, open, serve } from "./harness.js";
+import { clickCell, close, make, open, run, serve } from "./harness.js";
 
 const hitman = await open(make("hitman", "hitman-solve", "maps/8x8-watched.txt", "--strategy", "nearest"), {
   hash: "#step=14",
@@ -24,6 +24,13 @@ await renju.page.getByText("Black to move").waitFor();
 await renju.page.getByRole("button", { name: "Hint" }).click();
 await renju.page.getByText("Hint:").waitFor();
 await renju.page.screenshot({ path: "docs/renju.png" });
+
+const { steps } = JSON.parse(run("ludologic", "sat", "sudoku-hard", "--steps", "--json"));
+const sudoku = await open(make("sudoku", "ludologic", "sat", "sudoku-hard"), {
+  hash: `#step=${1 + steps.findIndex((step) => step.premises.length === 4)}`,
+  height: 800,
+});
+await sudoku.page.screenshot({ path: "docs/sat.png" });
 
 const arena = await open(
   make("arena", "tron-asp", "arena", "palkia", "attack", "survive", "starter", "--games", "40"),

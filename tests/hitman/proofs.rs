@@ -9,7 +9,19 @@ use ludologic::{
 use crate::{eager::Eager, solve};
 
 fn entails(premises: &[&Premise], seen: &Grid<bool>, cell: Cell, claim: Contents) -> bool {
+    entails_with(&[], premises, seen, (cell, claim))
+}
+
+fn entails_with(
+    facts: &[(Cell, Contents)],
+    premises: &[&Premise],
+    seen: &Grid<bool>,
+    (cell, claim): (Cell, Contents),
+) -> bool {
     let mut eager = Eager::new(seen.width(), seen.height());
+    for &(cell, contents) in facts {
+        eager.count(1, contents, [cell]);
+    }
     for premise in premises {
         match **premise {
             Premise::Observed { observation, .. } => eager.observe(observation),
@@ -20,6 +32,42 @@ fn entails(premises: &[&Premise], seen: &Grid<bool>, cell: Cell, claim: Contents
     }
     eager.count(0, claim, [cell]);
     eager.kb.solve(&[]).unwrap().is_none()
+}
+
+#[test]
+fn a_chain_of_small_steps_reaches_the_same_claim() {
+    let mut longest = 0;
+    for seed in 0..4 {
+        let map =
+            Recipe { rows: 5, columns: 6, guards: 0.12, civilians: 0.08, ..Recipe::default() }.generate(seed).unwrap();
+        let explorer = hitman::walk(&map, Options::default(), |_| true).unwrap();
+        let mut seen = map.grid().map(|_| false);
+        for (number, step) in explorer.steps().iter().enumerate() {
+            for &(cell, _) in &step.saw {
+                seen[cell] = true;
+            }
+            for news in &step.deduced {
+                let proof = explorer.knowledge().prove(news.cell, news.after, number).unwrap().unwrap();
+                let chain = explorer.knowledge().in_steps(&proof, number).unwrap();
+                let mut known = seen.map(|_| Contents::ANY);
+                for link in &chain {
+                    assert!(link.facts.iter().all(|&(cell, contents)| known[cell].implies(contents)), "{chain:?}");
+                    for &(cell, contents) in &link.conclusions {
+                        assert!(entails_with(
+                            &link.facts,
+                            &link.premises.iter().collect_vec(),
+                            &seen,
+                            (cell, contents)
+                        ));
+                        known[cell] = known[cell] & contents;
+                    }
+                }
+                assert!(known[news.cell].implies(news.after), "{chain:?}");
+                longest = longest.max(chain.len());
+            }
+        }
+    }
+    assert!(longest > 5, "{longest}");
 }
 
 #[test]

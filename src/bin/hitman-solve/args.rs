@@ -171,6 +171,9 @@ pub struct Explain {
     /// Ask after this step of --trace [default: the last]
     #[arg(long, value_name = "N")]
     pub step: Option<usize>,
+    /// Also show the proof as a chain of small deductions
+    #[arg(long)]
+    pub steps: bool,
     /// Print it as JSON
     #[arg(long)]
     pub json: bool,
@@ -263,9 +266,9 @@ pub struct ExplorerArgs {
     /// Explore without deduction: the same as --evidence sight
     #[arg(long, conflicts_with_all = ["evidence", "solver"])]
     no_sat: bool,
-    /// A DIMACS solver, such as gophersat or cadical, to use in place of varisat
-    #[arg(long, value_name = "PATH")]
-    solver: Option<PathBuf>,
+    /// A command to use in place of varisat, such as gophersat, cadical, minisat or z3
+    #[arg(long, value_name = "COMMAND", value_parser = ludologic::cli::solver)]
+    solver: Option<ExternalSolver>,
     /// How long one call of that solver may take
     #[arg(long, value_name = "SECONDS", default_value_t = 10, requires = "solver")]
     solver_timeout: u32,
@@ -285,7 +288,7 @@ impl ExplorerArgs {
             effort: self.effort,
             seed: self.seed,
             evidence: if self.no_sat { Evidence::Sight } else { self.evidence },
-            solver: self.solver.clone().map(|program| ExternalSolver { program, time_limit }),
+            solver: self.solver.clone().map(|solver| ExternalSolver { time_limit, ..solver }),
         }
     }
 }

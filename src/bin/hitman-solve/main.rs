@@ -29,8 +29,9 @@ fn run(cli: Cli) -> Result<u8> {
         }
         Some(Command::Export(args)) => export(&args)?,
         Some(Command::Explain(args)) => {
+            let mut explorer = walk(&args.reader.load(&args.map)?, args.explorer.options(), args.step)?;
             let explanation =
-                walk(&args.reader.load(&args.map)?, args.explorer.options(), args.step)?.explain(args.cell)?;
+                if args.steps { explorer.explain_in_steps(args.cell) } else { explorer.explain(args.cell) }?;
             if args.json { cli::show_json(&explanation) } else { cli::show(view::explanation(&explanation)) }?;
         }
         Some(Command::Grade(args)) => grade::run(&args)?,

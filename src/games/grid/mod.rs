@@ -2,7 +2,7 @@
 
 mod bitboard;
 mod cell;
-#[cfg(feature = "clingo")]
+#[cfg(all(feature = "games", feature = "clingo"))]
 pub(crate) mod plane;
 
 use std::ops::{Index, IndexMut};

@@ -36,7 +36,7 @@ pub use explanation::Explanation;
 pub use explore::{Answer, Evidence, Explorer, Goal, Options, Step, Strategy, known_map_tour};
 pub use generate::{Layout, Recipe};
 pub use grade::{Grade, grade};
-pub use knowledge::{Chances, Deduction, Knowledge, Observation, Odds, Premise, Proof, Totals};
+pub use knowledge::{Chances, Deduction, Knowledge, Observation, Odds, Premise, Proof, ProofStep, Totals};
 pub use map::{MAX_SIDE, Map, Origin};
 pub use mission::{DEFAULT_MAX_STATES, Impossible, MissionPlan, MissionTask, PlanStep, advise, plan_mission};
 pub use protocol::run_agent;

@@ -3,7 +3,11 @@
 //! A game supplies its data and a script that draws one step of it. The script is given one
 //! object, `viewer`, whose `startPlayer` adds the timeline, the keys and the link to a step.
 
+mod answer;
+
 use serde::Serialize;
+
+pub use self::answer::answer_page;
 
 /// A whole page. `data` is the script's `viewer.data`, and `title` appears as text.
 ///

@@ -1,11 +1,10 @@
-//! A choice with all that is needed to explain it, as text or on a page.
+//! A choice with all that is needed to explain it.
 
 use std::fmt;
 
-use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Candidate, Choice, Term, Verdict, WeakConstraint};
+use super::{Choice, Term, WeakConstraint};
 use crate::text::{plain, printable};
 
 /// One question to one encoding.
@@ -25,19 +24,6 @@ pub struct Consultation {
     pub tie_break: Option<String>,
 }
 
-/// A consultation as the replay page's `costTable` takes it.
-#[derive(Serialize)]
-pub(crate) struct CostTable<'a> {
-    encoding: &'a str,
-    levels: Vec<i32>,
-    /// The best first, each with its cost at each level.
-    options: Vec<(String, Option<Vec<i64>>)>,
-    verdict: String,
-    /// The level that decided.
-    level: Option<i32>,
-    deciding: Vec<usize>,
-}
-
 impl Consultation {
     /// A program that, beside the encoding, has the stock clingo make the choices that one answer made.
     pub fn reproduce(consultations: &[Self]) -> String {
@@ -48,24 +34,6 @@ impl Consultation {
             text += "% There was a tie. This stands for the seed, below every other level.\n";
         }
         printable(&(text + &tie_breaks))
-    }
-
-    /// Its table, which names the deciding weak constraints by their places in `constraints`.
-    pub(crate) fn table(&self, constraints: &mut IndexSet<String>) -> CostTable<'_> {
-        let (levels, verdict) = (self.choice.levels(), self.choice.verdict());
-        let row = |option: &Candidate| {
-            let costs = levels.iter().filter_map(|&level| option.cost_at(level));
-            (option.atom.to_string(), option.payments.as_ref().map(|_| costs.collect()))
-        };
-        let place = |rule: &WeakConstraint| constraints.insert_full(format!("line {}: {}", rule.line, rule.text)).0;
-        CostTable {
-            encoding: &self.encoding,
-            options: self.choice.options.iter().map(row).collect(),
-            levels,
-            verdict: verdict.to_string(),
-            level: if let Verdict::Level(level) = verdict { Some(level) } else { None },
-            deciding: self.deciding.iter().map(place).collect(),
-        }
     }
 }
 

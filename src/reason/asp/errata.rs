@@ -14,6 +14,10 @@ use super::{
 /// Gamma rules lose answer sets where a disjunction lies on a positive loop.
 pub const NO_GAMMA_RULES: &CStr = c"--no-gamma";
 
+/// The search for equivalent atoms loses and invents answer sets where disjunctions meet aggregates. clingo 5.8
+/// still has that fault.
+pub const NO_EQUIVALENCES: &CStr = c"--eq=0";
+
 /// `LEVEL(L)` is true for every level `L`, but the solver does not know that beforehand.
 const LEVEL: &CStr = c"_ludologic_level";
 

@@ -38,7 +38,6 @@ mod worker;
 pub use choice::{Candidate, Choice, Detail, Payment, Verdict};
 pub use chooser::Chooser;
 pub use consultation::Consultation;
-pub(crate) use consultation::CostTable;
 pub use error::{Diagnostic, Error, Failure, Mistake, Stage};
 pub use interface::Interface;
 pub use program::WeakConstraint;

@@ -90,7 +90,14 @@ impl Program {
     }
 
     fn ground(&self, question: &Question) -> Result<Control, Report> {
-        let options = [c"--opt-mode=optN", c"--models=0", c"--project", NO_UNDEFINED_ATOMS, errata::NO_GAMMA_RULES];
+        let options = [
+            c"--opt-mode=optN",
+            c"--models=0",
+            c"--project",
+            NO_UNDEFINED_ATOMS,
+            errata::NO_GAMMA_RULES,
+            errata::NO_EQUIVALENCES,
+        ];
         let mut control = Control::new(&options)?;
         let accounting = self.accounting.iter().filter(|_| question.detail > Detail::Choice);
         control.add_facts(&question.facts)?;

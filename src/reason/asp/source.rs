@@ -34,6 +34,7 @@ impl Source {
     }
 
     /// The file at `path`, or else the `shipped` encoding of that name, with or without `encodings/`.
+    #[cfg(feature = "games")]
     pub(crate) fn load_or(path: &Path, shipped: impl Fn(&str) -> Option<Self>) -> Result<Self, InputError> {
         let name = path.strip_prefix("encodings").unwrap_or(path).to_string_lossy();
         shipped(&name).filter(|_| !path.exists()).map_or_else(|| Self::load(path), Ok)

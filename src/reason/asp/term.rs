@@ -82,6 +82,7 @@ impl Term {
     }
 
     /// The first of `facts` on one line, for a message.
+    #[cfg(feature = "play")]
     pub(crate) fn listed(facts: &[Self]) -> String {
         const SHOWN: usize = 60;
         let rest = (facts.len() > SHOWN).then(|| format!("… and {} more", facts.len() - SHOWN));

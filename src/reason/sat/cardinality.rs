@@ -1,6 +1,6 @@
 //! Counts, encoded by rustsat's totalizer (Bailleux and Boufkhad, 2003).
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use itertools::Itertools;
 use rustsat::{
@@ -58,7 +58,7 @@ impl KnowledgeBase {
         if max >= lits.len() {
             return;
         }
-        if max == 0 || max + 1 == lits.len() || few_subsets(lits.len(), max + 1) {
+        if is_spelt_out(max, lits.len(), DIRECT_CLAUSES) {
             for too_many in lits.iter().combinations(max + 1) {
                 self.add_clause(too_many.into_iter().chain([&condition]).map(|&lit| !lit));
             }
@@ -68,39 +68,60 @@ impl KnowledgeBase {
     }
 
     fn totalizer_bound(&mut self, condition: Lit, max: usize, lits: &[Lit]) {
-        let first = self.formula.var_count();
-        let mut vars = BasicVarManager::from_next_free(Var::new(first as u32));
-        let mut cnf = Cnf::new();
-        // The totalizer counts up to its bound, so count whichever side is rarer.
-        let units = if 2 * max <= lits.len() {
-            let mut totalizer = Totalizer::from_iter(lits.iter().map(|&lit| to_rustsat(lit)));
-            totalizer.encode_ub(max..=max, &mut cnf, &mut vars).expect("memory for the clauses");
-            totalizer.enforce_ub(max).expect("the bound is encoded")
-        } else {
-            let min = lits.len() - max;
-            let mut totalizer = Totalizer::from_iter(lits.iter().map(|&lit| to_rustsat(!lit)));
-            totalizer.encode_lb(min..=min, &mut cnf, &mut vars).expect("memory for the clauses");
-            totalizer.enforce_lb(min).expect("the bound is encoded")
-        };
-        let vars = first..vars.n_used() as usize;
-        for _ in vars.clone() {
+        let encoding = totalizer(self.formula.var_count(), max, lits);
+        for _ in encoding.vars.clone() {
             self.fresh();
         }
         // Every clause carries the condition, so that retracting it removes them all.
-        for clause in cnf.iter().map(|clause| &clause[..]).chain(units.chunks(1)) {
-            self.add_clause(clause.iter().map(|lit| Lit::new(lit.vidx(), lit.is_pos())).chain([!condition]));
+        for clause in encoding.clauses() {
+            self.add_clause(clause.chain([!condition]));
         }
-        self.encodings.push(Auxiliaries { condition, inputs: lits.into(), vars });
+        self.encodings.push(Auxiliaries { condition, inputs: lits.into(), vars: encoding.vars });
     }
 }
 
-/// Whether `n` things have at most [`DIRECT_CLAUSES`] subsets of size `k`.
-fn few_subsets(n: usize, k: usize) -> bool {
+/// The clauses of one bound.
+pub(super) struct Bound {
+    /// Its auxiliary variables.
+    pub vars: Range<usize>,
+    cnf: Cnf,
+    units: Vec<RustsatLit>,
+}
+
+impl Bound {
+    pub fn clauses(&self) -> impl Iterator<Item = impl Iterator<Item = Lit>> {
+        let clauses = self.cnf.iter().map(|clause| &clause[..]).chain(self.units.chunks(1));
+        clauses.map(|clause| clause.iter().map(|lit| Lit::new(lit.vidx(), lit.is_pos())))
+    }
+}
+
+/// Encodes that at most `max` of `lits` are true, with new variables from number `first` on.
+pub(super) fn totalizer(first: usize, max: usize, lits: &[Lit]) -> Bound {
+    let mut vars = BasicVarManager::from_next_free(Var::new(first as u32));
+    let mut cnf = Cnf::new();
+    // The totalizer counts up to its bound, so count whichever side is rarer.
+    let units = if 2 * max <= lits.len() {
+        let mut totalizer = Totalizer::from_iter(lits.iter().map(|&lit| to_rustsat(lit)));
+        totalizer.encode_ub(max..=max, &mut cnf, &mut vars).expect("memory for the clauses");
+        totalizer.enforce_ub(max).expect("the bound is encoded")
+    } else {
+        let min = lits.len() - max;
+        let mut totalizer = Totalizer::from_iter(lits.iter().map(|&lit| to_rustsat(!lit)));
+        totalizer.encode_lb(min..=min, &mut cnf, &mut vars).expect("memory for the clauses");
+        totalizer.enforce_lb(min).expect("the bound is encoded")
+    };
+    Bound { vars: first..vars.n_used() as usize, cnf, units }
+}
+
+/// Whether "at most `max` of `n`" is better written as one clause for each set of `max + 1`: when
+/// those are unit clauses, or at most `few`.
+pub(super) fn is_spelt_out(max: usize, n: usize, few: usize) -> bool {
+    let size = max + 1;
     let mut subsets = 1;
-    for chosen in 0..k.min(n - k) {
+    for chosen in 0..size.min(n - size) {
         subsets = subsets * (n - chosen) / (chosen + 1);
-        if subsets > DIRECT_CLAUSES {
-            return false;
+        if subsets > few {
+            return max == 0;
         }
     }
     true

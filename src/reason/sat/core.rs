@@ -44,10 +44,22 @@ impl KnowledgeBase {
         if self.solve(&assumptions(&premises))?.is_some() {
             return Ok(None);
         }
-        let Backend::Embedded(solver) = &self.backend else { return Ok(Some(premises)) };
-        // varisat's cores are sometimes wrong once clauses were added between calls, so check it.
-        let blamed = solver.blamed(&premises);
+        let blamed = self.blamed(&premises);
         let is_core = blamed.len() < premises.len() && self.solve(&assumptions(&blamed))?.is_none();
         Ok(Some(if is_core { blamed } else { premises }))
+    }
+
+    /// Those of `assumptions` that the solver blames for its last refutation, in the same order.
+    ///
+    /// varisat sometimes blames too few once clauses were added between calls, so solve again before trusting them.
+    pub(super) fn blamed(&self, assumptions: &[Lit]) -> Vec<Lit> {
+        match &self.backend {
+            Backend::Embedded(solver) => solver.blamed(assumptions),
+            Backend::External(_) => assumptions.to_vec(),
+        }
+    }
+
+    pub(super) fn gives_cores(&self) -> bool {
+        matches!(self.backend, Backend::Embedded(_))
     }
 }

@@ -4,10 +4,15 @@
 //! with its first open clause, and is given back for reuse once its value is settled. The
 //! solver's size then follows what is still open, however long the knowledge base lives.
 
+use std::{
+    io::{self, Write},
+    time::Instant,
+};
+
 use rustc_hash::FxHashSet;
 use varisat::ExtendFormula;
 
-use super::{Lit, formula::Formula};
+use super::{Error, Lit, formula::Formula};
 
 #[derive(Default)]
 pub(super) struct Embedded {
@@ -22,12 +27,42 @@ pub(super) struct Embedded {
     settled: Vec<Lit>,
 }
 
+/// varisat has no interrupt, but it stops when its proof cannot be written. This takes a proof until a deadline.
+/// Of the formats, only varisat's own allows assumptions.
+struct ProofUntil(Instant);
+
+impl Write for ProofUntil {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if Instant::now() < self.0 { Ok(bytes.len()) } else { Err(io::ErrorKind::TimedOut.into()) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 impl Embedded {
+    /// A solver that fails at `deadline`, and must not be called after it.
+    pub fn until(deadline: Instant) -> Self {
+        let mut embedded = Self::default();
+        embedded.solver.write_proof(ProofUntil(deadline), varisat::ProofFormat::Varisat);
+        embedded
+    }
+
+    /// Has varisat thin out its learnt clauses every few hundred conflicts. Its own intervals suit runs of minutes,
+    /// and take up to three times as long on formulas that are solved in a second.
+    pub fn reduce_often(&mut self) {
+        let mut update = varisat::config::SolverConfigUpdate::new();
+        update.reduce_locals_interval = Some(250);
+        update.reduce_mids_interval = Some(700);
+        self.solver.config(&update).expect("both are in range");
+    }
+
     pub fn note_settled(&mut self, lit: Lit) {
         self.settled.push(lit);
     }
 
-    pub fn solve(&mut self, formula: &Formula, assumptions: &[Lit]) -> bool {
+    pub fn solve(&mut self, formula: &Formula, assumptions: &[Lit]) -> Result<bool, Error> {
         self.inner.resize(formula.var_count(), None);
         // One buffer serves each step in turn.
         let mut lits = Vec::new();
@@ -37,13 +72,13 @@ impl Embedded {
         lits.clear();
         lits.extend(assumptions.iter().map(|&lit| self.translate(lit)));
         self.solver.assume(&lits);
-        self.solver.solve().expect("varisat fails only when it writes proofs");
-        let Some(model) = self.solver.model() else { return false };
+        self.solver.solve().map_err(|_| Error::OutOfTime)?;
+        let Some(model) = self.solver.model() else { return Ok(false) };
         self.model.resize(model.last().map_or(0, |lit| lit.index() + 1), false);
         for lit in model {
             self.model[lit.index()] = lit.is_positive();
         }
-        true
+        Ok(true)
     }
 
     /// Tells varisat the values that were settled since the last call, and gives their variables back.

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::Lit;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Formula {
     lits: Vec<Lit>,
     /// Clause `i` is `lits[starts[i]..starts[i + 1]]`.
@@ -25,6 +25,10 @@ impl Formula {
         self.starts.len() - 1
     }
 
+    pub fn lit_count(&self) -> usize {
+        self.lits.len()
+    }
+
     pub fn fresh(&mut self) -> Lit {
         self.values.push(None);
         Lit::new(self.values.len() - 1, true)
@@ -41,6 +45,10 @@ impl Formula {
     pub fn push(&mut self, clause: &[Lit]) {
         self.lits.extend(clause);
         self.starts.push(self.lits.len());
+    }
+
+    pub fn clause(&self, number: usize) -> &[Lit] {
+        &self.lits[self.starts[number]..self.starts[number + 1]]
     }
 
     /// The clauses from number `first` on.
@@ -63,8 +71,14 @@ pub(super) fn write_dimacs<C: IntoIterator<Item = i64>>(
 ) -> io::Result<()> {
     writeln!(out, "p cnf {var_count} {clause_count}")?;
     for clause in clauses {
-        clause.into_iter().try_for_each(|lit| write!(out, "{lit} "))?;
-        writeln!(out, "0")?;
+        write_clause(out, clause)?;
     }
     Ok(())
+}
+
+pub(super) fn write_clause(out: &mut dyn Write, clause: impl IntoIterator<Item = i64>) -> io::Result<()> {
+    for lit in clause {
+        write!(out, "{lit} ")?;
+    }
+    writeln!(out, "0")
 }

@@ -3,6 +3,7 @@
 use std::{
     io::{self, Write},
     ops::Range,
+    time::Instant,
 };
 
 use indexmap::IndexMap;
@@ -11,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{
-    Error, ExternalSolver, Lit,
+    Error, ExternalSolver, Lit, check_time,
     embedded::Embedded,
     external::External,
     formula::{Formula, write_dimacs},
@@ -24,6 +25,7 @@ pub struct KnowledgeBase {
     names: IndexMap<String, Lit, FxBuildHasher>,
     pub(super) encodings: Vec<Auxiliaries>,
     solver_calls: usize,
+    deadline: Option<Instant>,
 }
 
 pub(super) enum Backend {
@@ -87,7 +89,17 @@ impl KnowledgeBase {
     }
 
     fn on(backend: Backend) -> Self {
-        Self { formula: Formula::new(), backend, names: IndexMap::default(), encodings: Vec::new(), solver_calls: 0 }
+        let formula = Formula::new();
+        Self { formula, backend, names: IndexMap::default(), encodings: Vec::new(), solver_calls: 0, deadline: None }
+    }
+
+    /// Makes every question fail with [`Error::OutOfTime`] from `deadline` on, even one that is being solved then.
+    /// varisat forgets what it has learnt so far.
+    pub fn set_deadline(&mut self, deadline: Instant) {
+        self.deadline = Some(deadline);
+        if let Backend::Embedded(solver) = &mut self.backend {
+            **solver = Embedded::until(deadline);
+        }
     }
 
     /// The proposition called `name`, which is made on first use.
@@ -155,7 +167,7 @@ impl KnowledgeBase {
     ///
     /// # Errors
     ///
-    /// Fails only if an external solver does.
+    /// Fails only if an external solver does, or at a deadline.
     pub fn solve(&mut self, assumptions: &[Lit]) -> Result<Option<Model<'_>>, Error> {
         let mut open = Vec::new();
         for &lit in assumptions {
@@ -165,10 +177,11 @@ impl KnowledgeBase {
                 None => open.push(lit),
             }
         }
+        check_time(self.deadline)?;
         self.solver_calls += 1;
         let satisfiable = match &mut self.backend {
-            Backend::Embedded(solver) => solver.solve(&self.formula, &open),
-            Backend::External(solver) => solver.solve(&self.formula, &open)?,
+            Backend::Embedded(solver) => solver.solve(&self.formula, &open)?,
+            Backend::External(solver) => solver.solve(&self.formula, &open, self.deadline)?,
         };
         Ok(satisfiable.then_some(Model { kb: self }))
     }

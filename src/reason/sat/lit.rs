@@ -20,6 +20,11 @@ impl Lit {
         self.0 as usize / 2
     }
 
+    /// Its place in a table that has an entry for each literal.
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+
     pub(super) fn is_positive(self) -> bool {
         self.0.is_multiple_of(2)
     }

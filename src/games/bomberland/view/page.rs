@@ -7,9 +7,9 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::{
-    asp::CostTable,
     bomberland::{Entity, Event, Playback, Team, Unit},
     grid::Cell,
+    play::explain::CostTable,
     viewer,
 };
 

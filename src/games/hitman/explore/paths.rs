@@ -23,7 +23,8 @@ impl ShortestPaths {
     /// Bellman and Ford's algorithm for all goals at once, so that the inner loops are vector operations.
     pub fn new(edges: &[[Edge; 3]]) -> Self {
         let size = edges.len();
-        let mut paths = Self { size, tables: vec![BLOCKED; 2 * size * size] };
+        let mut paths = Self { size, tables: vec![0; 2 * size * size] };
+        paths.tables[..size * size].fill(BLOCKED);
         for node in 0..size {
             paths.tables[node * size + node] = 0;
         }

@@ -3,6 +3,7 @@
 //! After each [`Knowledge::learn`], a content is possible in a cell exactly when some world
 //! that fits all the observations and the totals has it there.
 
+mod chain;
 mod clue;
 mod component;
 mod deduction;
@@ -22,13 +23,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::reasons::{Antecedent, Replay};
-use self::{clue::Clue, component::Component, encoding::Encoding, totals::Census};
 pub use self::{
+    chain::ProofStep,
     clue::Observation,
     odds::{Chances, Odds},
     proof::{Premise, Proof},
     totals::Totals,
 };
+use self::{clue::Clue, component::Component, encoding::Encoding, totals::Census};
 use super::{Content, Contents, Error, rules::START};
 use crate::{
     grid::{Cell, Grid},

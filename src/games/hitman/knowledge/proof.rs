@@ -77,12 +77,7 @@ impl Knowledge {
         let mut observed = observed.take_while(|&(_, made)| made <= step).collect_vec();
         // The first premises are the first to be dropped: the far before the near.
         observed.sort_by_key(|&(observation, made)| Reverse((observation.place().distance(cell), made)));
-        let mut seen = self.possible().map(|_| None);
-        for &(observation, _) in &observed {
-            if let Observation::Saw(cell, content) = observation {
-                seen[cell] = Some(content);
-            }
-        }
+        let seen = self.seen_by(step);
         let total = |(kind, total)| Total {
             kind,
             total,
@@ -109,6 +104,29 @@ impl Knowledge {
             }
         }
         Ok(None)
+    }
+
+    /// What the totals among the premises of `proof` say of the cells that its observations test.
+    pub(super) fn clues_of_totals(&self, proof: &Proof, step: usize) -> Vec<Clue> {
+        let mut observations = Vec::new();
+        let mut totals = Vec::new();
+        for premise in &proof.premises {
+            match *premise {
+                Premise::Observed { step, observation } => observations.push((observation, step)),
+                Premise::Total { kind, total, seen } => totals.push(Total { kind, total, seen }),
+            }
+        }
+        Attempt { observations, seen: &self.seen_by(step), claim: (proof.cell, proof.claim) }.clues_of(&totals)
+    }
+
+    fn seen_by(&self, step: usize) -> Grid<Option<Content>> {
+        let mut seen = self.possible().map(|_| None);
+        for (&observation, _) in self.observations.iter().take_while(|&(_, &made)| made <= step) {
+            if let Observation::Saw(cell, content) = observation {
+                seen[cell] = Some(content);
+            }
+        }
+        seen
     }
 }
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Board, trace::people_heard};
 use crate::{
     grid::Cell,
-    hitman::{Contents, Explanation, Observation, Premise, Proof, knowledge::Antecedent},
+    hitman::{Contents, Explanation, Observation, Premise, Proof, ProofStep, knowledge::Antecedent},
     text::counted,
 };
 
@@ -75,8 +75,28 @@ fn reasons(proof: &Proof) -> String {
     proof.premises.iter().map(|premise| format!("  - {}\n", sentence(premise))).join("")
 }
 
+fn proof_step(number: usize, ProofStep { premises, facts, conclusions }: &ProofStep) -> String {
+    let mut text = format!("{number:3}. {}, because\n", of_cells(conclusions));
+    for premise in premises {
+        text += &format!("       - {}\n", sentence(premise));
+    }
+    if !facts.is_empty() {
+        text += &format!("       - by the steps above, {}\n", of_cells(facts));
+    }
+    text
+}
+
+/// Cells of which the same is said are named together.
+fn of_cells(claims: &[(Cell, Contents)]) -> String {
+    let clause = |said: Contents| {
+        let cells = claims.iter().filter(|&&(_, contents)| contents == said).map(|(cell, _)| cell).collect_vec();
+        format!("{} {} {said}", cells.iter().join(" "), if cells.len() == 1 { "is" } else { "are each" })
+    };
+    claims.iter().map(|&(_, contents)| contents).unique().map(clause).join("; ")
+}
+
 /// What is known of a cell and why; and if it is undetermined, its odds and two maps that both fit.
-pub fn explanation(Explanation { step, proof, odds, worlds }: &Explanation) -> String {
+pub fn explanation(Explanation { step, proof, steps, odds, worlds }: &Explanation) -> String {
     let cell = proof.cell;
     let mut text = match proof.claim {
         Contents::ANY => format!("After step {step}, nothing is known of {cell}.\n"),
@@ -84,6 +104,10 @@ pub fn explanation(Explanation { step, proof, odds, worlds }: &Explanation) -> S
     };
     if proof.premises.len() > 1 {
         text += "Without any one of these, it would not follow.\n";
+    }
+    if !steps.is_empty() {
+        text += "\nIn small steps:\n";
+        text.extend((1..).zip(steps).map(|(number, step)| proof_step(number, step)));
     }
     if !odds.is_empty() {
         text += "\nIt is undetermined. The estimated odds are\n";

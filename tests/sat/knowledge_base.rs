@@ -1,13 +1,12 @@
 //! The knowledge base against truth tables.
 
-mod common;
-
 use std::time::Duration;
 
-use common::Scratch;
 use fastrand::Rng;
 use itertools::Itertools;
 use ludologic::sat::{Error, ExternalSolver, FiniteVar, KnowledgeBase, Lit, SolverFault};
+
+use crate::common::Scratch;
 
 const VARS: usize = 9;
 
@@ -170,8 +169,10 @@ fn a_faulty_solver_is_a_clear_error() {
     ];
     let scripts = faults.iter().enumerate().map(|(i, (body, words))| (scratch.script(&i.to_string(), body), *words));
     for (program, words) in scripts.chain([(scratch.path("missing"), "could not be started")]) {
-        let mut kb =
-            KnowledgeBase::with_solver(ExternalSolver { program: program.into(), time_limit: Duration::from_secs(1) });
+        let mut kb = KnowledgeBase::with_solver(ExternalSolver {
+            time_limit: Duration::from_secs(1),
+            ..ExternalSolver::new(program)
+        });
         let either = [kb.fresh(), kb.fresh()];
         kb.add_clause(either);
         let message = kb.entails(&[], either[0]).unwrap_err().to_string();

@@ -1,0 +1,44 @@
+//! The reasoners, for a user's own problems.
+
+mod sat;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use ludologic::cli;
+
+const EXAMPLES: &str = "\
+Examples:
+  ludologic                        a demonstration: the Wumpus world, step by step
+  ludologic sat rules.txt          whether your sentences are consistent, and all that they force
+  ludologic sat --help             the other questions, and how to write sentences";
+
+/// Reasons about a problem of your own, and gives the reason for each answer
+#[derive(Parser)]
+#[command(name = "ludologic", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Say what follows from sentences of propositional logic, and why
+    #[command(after_help = sat::EXAMPLES)]
+    Sat(sat::SatArgs),
+    /// Print a script that makes a shell complete these commands
+    Completions(cli::CompletionArgs),
+}
+
+fn main() -> ExitCode {
+    cli::finish(run(cli::parse()))
+}
+
+fn run(cli: Cli) -> Result<u8> {
+    match cli.command {
+        None => sat::demonstrate(),
+        Some(Command::Sat(args)) => args.run(),
+        Some(Command::Completions(args)) => Ok(args.show::<Cli>().map(|()| 0)?),
+    }
+}
