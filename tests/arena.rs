@@ -8,6 +8,7 @@ use common::Scratch;
 use ludologic::arena::{
     Conclusion, Contest, Error, Fixture, Outcome, Results, Setup, Shard, Sprt, Standings, Tournament,
 };
+use ludologic::play::Tuner;
 
 /// Players with these Elo ratings.
 struct Dice(Vec<f64>, u64);
@@ -147,4 +148,21 @@ fn a_file_that_is_not_this_tournament_is_refused_and_left_alone() {
 fn results_of_version_1_stay_readable() {
     let standings = Standings::new(&Results::merge(&["tests/stored/arena-1.jsonl".into()]).unwrap(), None);
     assert_eq!((standings.games, standings.rows[0].player.as_str(), standings.rows[0].wins), (4, "survive.lp", 4));
+}
+
+#[test]
+fn the_tuner_finds_the_top_of_a_noisy_hill() {
+    let parameters = ["whole=-20..20", "part=0.0..1.0", "other=0..9"].map(|text| text.parse().unwrap());
+    let height = |values: &[f64]| -((values[0] - 7.0) / 10.0).powi(2) - (4.0 * (values[1] - 0.3)).powi(2);
+    for seed in 0..10 {
+        let (mut rng, mut trials, mut last_seed) = (fastrand::Rng::with_seed(seed), 0, 0);
+        let tuned = Tuner { parameters: parameters.to_vec(), trials: 3000, seed }.run(|values, seeds| {
+            assert!(values[0].fract() == 0.0 && (0.0..=1.0).contains(&values[1]));
+            trials += seeds.end - seeds.start;
+            last_seed = last_seed.max(seeds.end - 1);
+            Ok::<_, ()>(seeds.map(|_| height(values) + rng.f64()).sum())
+        });
+        let tuned = tuned.unwrap();
+        assert!(height(&tuned.values) > -0.2 && tuned.fresh_seed > last_seed && trials <= 3000, "{tuned:?} {trials}");
+    }
 }

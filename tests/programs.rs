@@ -61,7 +61,8 @@ fn each_step_of_the_tutorial_measures_as_it_says() {
         .map(|row| format!("{} wins, {} draws and {} losses", row[1], row[2], row[3]))
         .collect();
     assert!(scores.len() == 3 && scores.iter().all(|score| text.contains(score)), "{scores:?}");
-    assert!(told.ends_with("mine.lp is stronger than starter.lp.\n"));
+    assert!(told.contains("mine.lp is stronger than starter.lp.\n"));
+    assert!(told.contains("FAILED  tests/cornered.json") && told.ends_with("1 of 1 test passed.\n"), "{told}");
 }
 
 #[test]
@@ -142,6 +143,7 @@ fn a_file_past_the_limit_is_refused_under_a_cap_on_memory() {
     let scratch = Scratch::new();
     let readers = [
         "ludologic sat",
+        "ludologic asp",
         "hitman-solve",
         "hitman-solve replay",
         "tron-asp --map",

@@ -10,13 +10,17 @@ mod printing;
 #[cfg(feature = "clingo")]
 mod sandbox;
 mod terminal;
+#[cfg(feature = "clingo")]
+pub mod tune;
+#[cfg(feature = "clingo")]
+pub mod workbench;
 
 use std::{fmt::Display, io, process::ExitCode, time::Duration};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 #[cfg(feature = "clingo")]
-pub use self::sandbox::{sandbox, warning_count};
+pub use self::sandbox::{has_unused_constant, sandbox, warning_count};
 pub use self::{
     args::{BudgetArgs, CompletionArgs, PageArgs, ShowArgs, parse, parse_from, seconds, solver},
     files::{check_free, check_output, make_folder, save},

@@ -5,7 +5,7 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use crate::asp::{Diagnostic, Sandbox};
+use crate::asp::{Diagnostic, Mistake, Sandbox};
 
 /// One encoding may run in many seats and threads, and each finds the same mistakes.
 static WARNINGS: Mutex<Vec<Diagnostic>> = Mutex::new(Vec::new());
@@ -18,6 +18,12 @@ pub fn sandbox() -> io::Result<Sandbox> {
 /// How many different warnings there have been.
 pub fn warning_count() -> usize {
     WARNINGS.lock().unwrap_or_else(PoisonError::into_inner).len()
+}
+
+/// Whether a `-c` has named a constant that nothing uses.
+pub fn has_unused_constant() -> bool {
+    let warnings = WARNINGS.lock().unwrap_or_else(PoisonError::into_inner);
+    warnings.iter().any(|warning| warning.kind == Mistake::UnusedConstant)
 }
 
 fn warn_once(warning: &Diagnostic) {

@@ -63,6 +63,11 @@ impl<V: Vocabulary> Encoding<V> {
         &self.chooser
     }
 
+    /// The same, to set its budget or to survey it.
+    pub fn chooser_mut(&mut self) -> &mut Chooser {
+        &mut self.chooser
+    }
+
     /// Has the encoding choose with these `facts`, and turns its atoms into a value by `read`. If
     /// the turn wants reasons, they are added to `reasons`.
     ///

@@ -3,6 +3,8 @@
 use std::{fmt, sync::Arc};
 
 use super::{Error, External, Game, Player, Protocol};
+#[cfg(feature = "clingo")]
+use crate::asp::Constant;
 use crate::text::{InputError, parse_command, quote};
 
 type Maker<G> = dyn Fn() -> Result<Box<dyn Player<G>>, Error> + Send + Sync;
@@ -39,6 +41,14 @@ impl<G: Game> Entrant<G> {
         Ok(Self::new(words.join(" "), move || Ok(External::new(words.clone(), protocol()))))
     }
 
+    /// The same, with `-c NAME=VALUE` after its name for each of the `constants` that its encoding was given.
+    #[cfg(feature = "clingo")]
+    #[must_use]
+    pub fn with_constants(mut self, constants: &[Constant]) -> Self {
+        self.name.extend(constants.iter().map(|constant| format!(" -c {constant}")));
+        self
+    }
+
     /// What tables and records call it.
     pub fn name(&self) -> &str {
         &self.name
@@ -58,4 +68,13 @@ impl<G: Game> fmt::Debug for Entrant<G> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_tuple("Entrant").field(&self.name).finish()
     }
+}
+
+/// Splits a player such as `mine.lp -c k=4` into its encoding and its constants, if it has that form.
+#[cfg(feature = "clingo")]
+pub fn split_constants(player: &str) -> Option<(&str, Vec<Constant>)> {
+    let mut parts = player.split(" -c ");
+    let encoding = parts.next()?.trim();
+    let constants: Vec<Constant> = parts.map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    (!constants.is_empty()).then_some((encoding, constants))
 }

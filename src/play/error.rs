@@ -54,6 +54,14 @@ pub enum Error {
 }
 
 impl Error {
+    /// If an encoding failed on one turn, all the facts that it was given, as a file for clingo.
+    #[cfg(feature = "clingo")]
+    pub fn facts_file(&self) -> Option<String> {
+        let Self::Turn { turn, facts, .. } = self else { return None };
+        let lines: String = facts.iter().map(|fact| format!("{fact}.\n")).collect();
+        Some(crate::text::printable(&format!("% The facts of {turn}, with which the encoding failed.\n{lines}")))
+    }
+
     /// Whether an encoding is at fault. That is for its author to mend, where a program just forfeits.
     pub fn is_of_encoding(&self) -> bool {
         match self {

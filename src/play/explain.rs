@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Entry, Game, Record, viewer};
-use crate::asp::{Candidate, Consultation, Verdict, WeakConstraint};
+use crate::asp::{Candidate, Consultation, Term, Verdict};
 
 const HEADING: Style = Style::new().bold();
 
@@ -34,12 +34,51 @@ impl Consulted for Vec<Consultation> {
 pub(crate) struct CostTable<'a> {
     encoding: &'a str,
     levels: Vec<i32>,
-    /// The best first, each with its cost at each level.
-    options: Vec<(String, Option<Vec<i64>>)>,
+    /// The best first.
+    options: Vec<(String, Price)>,
     verdict: String,
     /// The level that decided.
     level: Option<i32>,
+    /// The constraints that decided, or ruled an option out.
     deciding: Vec<usize>,
+    /// The other atoms that the encoding shows.
+    shown: Vec<String>,
+    /// Those that are about cells.
+    marks: Vec<Mark>,
+}
+
+/// An option's cost at each level, or why it has none.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Price {
+    Costs(Vec<i64>),
+    Exclusion(String),
+}
+
+/// A shown atom that ends in two integers, which may be a cell.
+#[derive(Serialize)]
+struct Mark {
+    predicate: String,
+    /// Its other arguments.
+    label: String,
+    x: i32,
+    y: i32,
+}
+
+impl Mark {
+    /// The integers may also be those of a last argument such as `(X,Y)`.
+    fn of(atom: &Term) -> Option<Self> {
+        let (others, x, y) = match atom.arguments() {
+            [others @ .., Term::Number(x), Term::Number(y)] => (others, x, y),
+            [others @ .., last] => match last.arguments() {
+                [Term::Number(x), Term::Number(y)] => (others, x, y),
+                _ => return None,
+            },
+            [] => return None,
+        };
+        let Term::Function(name, arguments) = atom else { return None };
+        Some(Self { predicate: format!("{name}/{}", arguments.len()), label: others.iter().join(","), x: *x, y: *y })
+    }
 }
 
 impl Consultation {
@@ -48,16 +87,23 @@ impl Consultation {
         let (levels, verdict) = (self.choice.levels(), self.choice.verdict());
         let row = |option: &Candidate| {
             let costs = levels.iter().filter_map(|&level| option.cost_at(level));
-            (option.atom.to_string(), option.payments.as_ref().map(|_| costs.collect()))
+            let price = if option.payments.is_some() {
+                Price::Costs(costs.collect())
+            } else {
+                Price::Exclusion(option.exclusion())
+            };
+            (option.atom.to_string(), price)
         };
-        let place = |rule: &WeakConstraint| constraints.insert_full(format!("line {}: {}", rule.line, rule.text)).0;
+        let place = |(line, text): (usize, &String)| constraints.insert_full(format!("line {line}: {text}")).0;
         CostTable {
             encoding: &self.encoding,
             options: self.choice.options.iter().map(row).collect(),
             levels,
             verdict: verdict.to_string(),
             level: if let Verdict::Level(level) = verdict { Some(level) } else { None },
-            deciding: self.deciding.iter().map(place).collect(),
+            deciding: self.decisive_lines().map(place).collect(),
+            shown: self.choice.shown.iter().map(Term::to_string).collect(),
+            marks: self.choice.shown.iter().filter_map(Mark::of).collect(),
         }
     }
 }

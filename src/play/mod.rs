@@ -27,11 +27,15 @@ mod player;
 mod record;
 mod referee;
 mod round_robin;
+mod tuner;
 pub mod viewer;
+#[cfg(feature = "clingo")]
+pub mod workbench;
 
 #[cfg(feature = "clingo")]
 pub use self::{
     encoding::{Encoding, Vocabulary},
+    entrant::split_constants,
     explain::Consulted,
 };
 pub use self::{
@@ -44,5 +48,6 @@ pub use self::{
     player::{Decision, Player, Turn},
     record::{Entry, Record},
     round_robin::RoundRobin,
+    tuner::{Parameter, Tuned, Tuner},
 };
 pub use crate::process::{Child, Silence};

@@ -141,7 +141,7 @@ impl<G: Game> Record<G> {
     }
 
     /// Checks that the rules allow each move, and that the moves lead to the result.
-    fn verify(&self) -> Result<(), String> {
+    pub(super) fn verify(&self) -> Result<(), String> {
         let mut referee = Referee::begin(G::start(&self.setup).map_err(|error| error.message)?);
         let mut rest = &self.moves[..];
         while !rest.is_empty() {

@@ -6,6 +6,7 @@ mod common;
 mod chooser;
 mod differential;
 mod language;
+mod solve;
 
 use ludologic::asp::{Chooser, Error, Interface, Signature, Source, Term};
 

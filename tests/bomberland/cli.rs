@@ -118,6 +118,25 @@ fn a_program_gets_the_last_tick_and_the_endgame_state() {
 }
 
 #[test]
+fn the_workbench_asks_compares_tests_and_checks() {
+    let scratch = Scratch::new();
+    let record = scratch.file("game.json", small(&["--json"]).succeeds());
+    let shipped = "encodings/bomberland.lp";
+    let waits = "#const k=1. { does(U,G,A) : option(U,G,A) } = 1 :- unit(U). :~ does(U,_,wait). [-k@1,U]";
+    let (waits, test) = (scratch.file("waits.lp", waits), scratch.path("tests/moves.json"));
+
+    let asked = bomberland(&["ask", &waits, "--from", &record, "--tick", "2", "--save", &test, "--ban", "c,_,wait"]);
+    assert!(asked.succeeds().contains("tick 2, team a"));
+    assert_eq!(bomberland(&["test", &waits, &test]).status, 1);
+    bomberland(&["test", &waits, &test, "-c", "k=-1"]).succeeds();
+    assert_eq!(bomberland(&["diff", shipped, &waits, &record, "--nodes", "50", "--json"]).json()[0]["round"], 2);
+
+    assert!(bomberland(&["check", shipped]).succeeds().contains("answered legally"));
+    let stubborn = scratch.file("stubborn.lp", "{ does(U,G,A) : option(U,G,A) } = 1 :- unit(U).\n:- in_flames(U).");
+    bomberland(&["check", &stubborn]).refuses(&["no answer set", "stubborn.lp:2"]);
+}
+
+#[test]
 fn the_manual_has_the_whole_vocabulary() {
     let manual = fs::read_to_string("docs/bomberland.md").unwrap();
     for (pattern, meaning) in VOCABULARY {

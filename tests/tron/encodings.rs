@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ludologic::{
     asp::{Sandbox, Source},
-    tron::{Encoding, MOVE, rehearse},
+    tron::{Encoding, MOVE, rehearsals},
 };
 
 use crate::{
@@ -46,8 +46,9 @@ fn no_answer_is_lost_and_the_optimum_is_found() {
 fn what_clingo_accepts_is_accepted() {
     for name in ["contradiction", "defined", "counter", "show-term", "show-term-helper", "shared-tuple"] {
         let checked = tron(&["check", &case(name)]);
-        assert!(checked.stderr.is_empty() && checked.stdout.contains("fine"), "{checked:?}");
-        play(name, &["--explain"]).succeeds();
+        let verdict = if name == "contradiction" { "1 warning" } else { "fine" };
+        assert!(checked.status == 0 && checked.stdout.contains(verdict), "{checked:?}");
+        assert_eq!(play(name, &["--explain"]).stderr, "");
     }
 }
 
@@ -56,9 +57,9 @@ fn a_warning_shows_once_wherever_the_encoding_runs() {
     let file = case("swapped-weight");
     let arena = tron(&["arena", &file, "random", "--games", "4", "--jobs", "2", "--size", "7"]);
     let checked = tron(&["check", &file]);
-    assert!(checked.stdout.contains("1 warning") && !checked.stdout.contains("fine"), "{checked:?}");
+    assert!(checked.stdout.contains("2 warnings") && checked.stderr.contains("never fired"), "{checked:?}");
     for run in [checked, play("swapped-weight", &["--explain"]), arena] {
-        assert_eq!((run.status, run.stderr.lines().count()), (0, 1), "{run:?}");
+        assert_eq!((run.status, run.stderr.matches("tuple ignored").count()), (0, 1), "{run:?}");
         assert!(run.stderr.starts_with(&format!("warning: {file}:2:25: tuple ignored")), "{run:?}");
     }
 }
@@ -66,7 +67,7 @@ fn a_warning_shows_once_wherever_the_encoding_runs() {
 #[test]
 fn only_what_is_grounded_is_charged() {
     assert!(!play("program-part", &["--explain"]).succeeds().contains("@9"));
-    assert!(tron(&["check", &case("negated-head")]).succeeds().contains("It uses: option/1, cuts/1"));
+    assert!(tron(&["check", &case("negated-head")]).stdout.contains("It uses: option/1, cuts/1"));
 }
 
 #[test]
@@ -81,7 +82,8 @@ fn several_moves_and_overflow_are_errors() {
 fn a_limit_is_laid_to_its_cause() {
     let fault = |rules: &str, sandbox: &Sandbox| {
         let source = Source::new("slow.lp", format!("{{ move(D) : option(D) }} = 1.\n{rules}"));
-        Encoding::new(source, MOVE, Some(sandbox)).and_then(|mut player| rehearse(&mut player)).unwrap_err().to_string()
+        let ask = |mut player: Encoding| rehearsals().try_for_each(|position| position.ask(&mut player).map(drop));
+        Encoding::new(source, MOVE, Some(sandbox)).and_then(ask).unwrap_err().to_string()
     };
     let hasty = Sandbox { time_limit: Duration::from_secs(1), ..Sandbox::new(PROGRAM) };
     let cramped = Sandbox { memory_limit: 80 << 20, time_limit: Duration::from_secs(100), ..Sandbox::new(PROGRAM) };

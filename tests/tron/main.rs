@@ -14,6 +14,7 @@ mod palkia;
 mod records;
 mod rules;
 mod vocabulary;
+mod workbench;
 
 use ludologic::{
     play::Player,

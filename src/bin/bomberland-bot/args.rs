@@ -10,10 +10,13 @@ use std::{
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand, ValueEnum, builder::BoolishValueParser};
 use ludologic::{
+    asp::Constant,
     bomberland::{Client, Conditions, DEFAULT_NODES, Game, Pace, Seeds, ServerOptions, Settings, Team, find_encoding},
     cli::{
         self, ShowArgs,
         arena::{ArenaArgs, MergeArgs},
+        tune::TuneArgs,
+        workbench::{AskArgs, ConstantArgs, DiffArgs, TestArgs},
     },
     play::Entrant,
 };
@@ -23,6 +26,7 @@ Examples:
   bomberland-bot                                   the default agent against the classic one
   bomberland-bot --watch --opponent default        animated, against itself
   bomberland-bot --encoding mine.lp --explain      with the costs behind each order
+  bomberland-bot check mine.lp                     find its mistakes
   bomberland-bot serve                             host games on 127.0.0.1:3000
   bomberland-bot bot --url 'ws://127.0.0.1:3000/?role=agent&agentId=agentA'
   bomberland-bot arena default 'python3 agent.py'  measure another agent
@@ -70,6 +74,41 @@ pub enum Command {
     },
     /// Join the results files of a tournament's shards, and show their table
     Merge(MergeArgs),
+    /// Check an encoding without a match
+    Check {
+        /// The encoding
+        file: PathBuf,
+        #[command(flatten)]
+        constants: ConstantArgs,
+    },
+    /// Ask an encoding about a position of a recorded game
+    Ask {
+        #[command(flatten)]
+        ask: AskArgs,
+        #[command(flatten)]
+        effort: EffortArgs,
+    },
+    /// List the rounds of a recorded game in which two encodings disagree
+    Diff {
+        #[command(flatten)]
+        diff: DiffArgs,
+        #[command(flatten)]
+        effort: EffortArgs,
+    },
+    /// Check an encoding against saved positions with expected or banned moves
+    Test {
+        #[command(flatten)]
+        test: TestArgs,
+        #[command(flatten)]
+        effort: EffortArgs,
+    },
+    /// Search for the best values of an encoding's constants by matches, and confirm them on fresh games
+    Tune {
+        #[command(flatten)]
+        tune: TuneArgs,
+        #[command(flatten)]
+        table: TableArgs,
+    },
     /// List the facts that encodings can use
     Vocabulary,
     /// List the settings of the rules, with their defaults
@@ -111,6 +150,9 @@ pub struct HeroArgs {
     /// Let this encoding assign the goals
     #[arg(long, value_name = "FILE", conflicts_with = "strategy")]
     encoding: Option<PathBuf>,
+    /// Give a #const of that encoding another value
+    #[arg(short = 'c', long = "const", value_name = "NAME=VALUE", requires = "encoding")]
+    constants: Vec<Constant>,
     /// Play a built-in agent
     #[arg(long, visible_alias = "agent", value_enum, default_value = "default")]
     strategy: Strategy,
@@ -119,7 +161,9 @@ pub struct HeroArgs {
 impl HeroArgs {
     pub fn entrant(&self, conditions: &Conditions) -> Result<Entrant<Game>> {
         Ok(match (&self.encoding, self.strategy) {
-            (Some(path), _) => conditions.encoding(find_encoding(path)?),
+            (Some(path), _) => conditions
+                .encoding(find_encoding(path)?.with_constants(&self.constants))
+                .with_constants(&self.constants),
             (None, Strategy::Default) => conditions.entrant("default")?,
             (None, Strategy::Classic) => conditions.entrant("classic")?,
         })

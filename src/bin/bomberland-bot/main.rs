@@ -1,6 +1,7 @@
 //! Bomberland: local games, a client and a server.
 
 mod args;
+mod workbench;
 
 use std::{path::Path, process::ExitCode, time::Duration};
 
@@ -9,22 +10,25 @@ use itertools::Itertools;
 use ludologic::{
     asp::{self, Consultation},
     bomberland::{Inputs, Notice, Packet, Playback, Reason, Replay, Seeds, Server, Settings, Setup, VOCABULARY, view},
-    cli::{self, Players, ShowArgs},
+    cli::{self, Players, ShowArgs, workbench::keep_failure},
     play::Match,
     text::plain,
 };
 use serde::Serialize;
 
-use crate::args::{BotArgs, Cli, Command, GameArgs, ServeArgs};
+use crate::{
+    args::{BotArgs, Cli, Command, GameArgs, ServeArgs},
+    workbench::Bomberland,
+};
 
 fn main() -> ExitCode {
     if asp::serve_if_worker() {
         return ExitCode::SUCCESS;
     }
-    cli::finish(run(cli::parse()).map(|()| 0))
+    cli::finish(run(cli::parse()))
 }
 
-fn run(cli: Cli) -> Result<()> {
+fn run(cli: Cli) -> Result<u8> {
     match cli.command {
         None => game(&cli.game),
         Some(Command::Bot(args)) => bot(&args),
@@ -42,6 +46,16 @@ fn run(cli: Cli) -> Result<()> {
             let entrants = entrants.iter().map(|name| conditions.entrant(name)).try_collect()?;
             arena.run(conditions.tournament(entrants, table.settings.over(Settings::default())?, table.seed)?)
         }
+        Some(Command::Check { file, constants }) => return workbench::check(&file, &constants.constants),
+        Some(Command::Ask { ask, effort }) => return ask.run(&Bomberland(effort.conditions()?)),
+        Some(Command::Diff { diff, effort }) => return diff.run(&Bomberland(effort.conditions()?)),
+        Some(Command::Test { test, effort }) => return test.run(&Bomberland(effort.conditions()?)),
+        Some(Command::Tune { tune, table }) => {
+            let (conditions, settings) = (table.conditions()?, table.settings.over(Settings::default())?);
+            let opponent = tune.opponent.as_ref().map(|name| conditions.entrant(name)).transpose()?;
+            let contest = |entrants, seed| Ok(conditions.tournament(entrants, settings.clone(), seed)?);
+            return tune.run(&Bomberland(conditions.clone()), opponent, table.seed, contest);
+        }
         Some(Command::Completions(args)) => Ok(args.show::<Cli>()?),
         Some(Command::Merge(args)) => args.run(),
         Some(Command::Vocabulary) => {
@@ -51,6 +65,7 @@ fn run(cli: Cli) -> Result<()> {
             Ok(cli::show(Settings::default().list().iter().map(|(name, value)| format!("{name}={value}\n")).join(""))?)
         }
     }
+    .map(|()| 0)
 }
 
 fn game(args: &GameArgs) -> Result<()> {
@@ -68,10 +83,21 @@ fn game(args: &GameArgs) -> Result<()> {
     let world = game.game().world();
     let most_ticks = world.fire_order().last().map_or(0, |&cell| world.fire_tick(cell));
     let bar = cli::progress(most_ticks as usize, "ticks at most");
-    cli::play_to(&mut game, args.dump_facts, |game| bar.set_position(game.world().tick().into()))?;
+    let outcome = cli::play_to(&mut game, args.dump_facts, |game| bar.set_position(game.world().tick().into()));
     bar.finish_and_clear();
 
     let record = game.record();
+    if let Err(error) = outcome {
+        let playback = Playback::new(record)?;
+        match error.facts_file() {
+            Some(facts) if args.dump_facts == record.moves.last().map(|last| last.round) => {
+                return Ok(cli::show(facts)?);
+            }
+            _ if args.dump_facts.is_none() => show(&playback, record, &args.show)?,
+            _ => {}
+        }
+        return Err(keep_failure(error, record, &view::page(&playback)));
+    }
     if let Some(tick) = args.dump_facts {
         let asked = record.moves.iter().filter(|entry| entry.round == tick).find_map(|entry| entry.reason.as_ref());
         let asked = asked.with_context(|| format!("{} asked no encoding for tick {tick}", hero.name()))?;

@@ -1,5 +1,7 @@
 //! The reasoners, for a user's own problems.
 
+#[cfg(feature = "clingo")]
+mod asp;
 mod sat;
 
 use std::process::ExitCode;
@@ -12,6 +14,7 @@ const EXAMPLES: &str = "\
 Examples:
   ludologic                        a demonstration: the Wumpus world, step by step
   ludologic sat rules.txt          whether your sentences are consistent, and all that they force
+  ludologic asp program.lp         the optimal answer sets, or why there is none
   ludologic sat --help             the other questions, and how to write sentences";
 
 /// Reasons about a problem of your own, and gives the reason for each answer
@@ -27,11 +30,19 @@ enum Command {
     /// Say what follows from sentences of propositional logic, and why
     #[command(after_help = sat::EXAMPLES)]
     Sat(sat::SatArgs),
+    /// Solve an answer set program, and say why an atom holds, why not, or what clashes
+    #[cfg(feature = "clingo")]
+    #[command(after_help = asp::EXAMPLES)]
+    Asp(asp::AspArgs),
     /// Print a script that makes a shell complete these commands
     Completions(cli::CompletionArgs),
 }
 
 fn main() -> ExitCode {
+    #[cfg(feature = "clingo")]
+    if ludologic::asp::serve_if_worker() {
+        return ExitCode::SUCCESS;
+    }
     cli::finish(run(cli::parse()))
 }
 
@@ -39,6 +50,8 @@ fn run(cli: Cli) -> Result<u8> {
     match cli.command {
         None => sat::demonstrate(),
         Some(Command::Sat(args)) => args.run(),
+        #[cfg(feature = "clingo")]
+        Some(Command::Asp(args)) => args.run(),
         Some(Command::Completions(args)) => Ok(args.show::<Cli>().map(|()| 0)?),
     }
 }

@@ -5,9 +5,12 @@ use std::{path::PathBuf, time::Duration};
 use anyhow::{Result, ensure};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use ludologic::{
+    asp::Constant,
     cli::{
         self, BudgetArgs, ShowArgs,
         arena::{ArenaArgs, MergeArgs},
+        tune::TuneArgs,
+        workbench::{AskArgs, ConstantArgs, DiffArgs, TestArgs},
     },
     play::{Entrant, RoundRobin},
     text::two_sizes,
@@ -22,9 +25,12 @@ Examples:
   tron-asp --strategy palkia --module attack=mine.lp --players 4 --watch
   tron-asp arena mine.lp encodings/attack.lp            is mine better?
   tron-asp check mine.lp                                find its mistakes
+  tron-asp ask mine.lp --from game.json --round 23      what it thinks of one position
+  tron-asp tune mine.lp -c k=1..8                       the best value of a #const
   tron-asp bot --protocol codingame --encoding mine.lp  enter it elsewhere
 
-A PLAYER is palkia, random, a shipped encoding such as starter, a .lp file, or a command.";
+A PLAYER is palkia, random, a shipped encoding such as starter, a .lp file, or a command.
+An encoding may have its own constants, as in 'mine.lp -c k=4'.";
 
 /// Plays Tron by answer set programming: write weak constraints, and watch them drive
 #[derive(Parser)]
@@ -85,6 +91,36 @@ pub enum Command {
         /// Check it as this module of Palkia
         #[arg(long, value_enum)]
         module: Option<Module>,
+        #[command(flatten)]
+        constants: ConstantArgs,
+    },
+    /// Ask an encoding about a position of a recorded game
+    Ask {
+        #[command(flatten)]
+        ask: AskArgs,
+        #[command(flatten)]
+        budget: BudgetArgs,
+    },
+    /// List the rounds of a recorded game in which two encodings disagree
+    Diff {
+        #[command(flatten)]
+        diff: DiffArgs,
+        #[command(flatten)]
+        budget: BudgetArgs,
+    },
+    /// Check an encoding against saved positions with expected or banned moves
+    Test {
+        #[command(flatten)]
+        test: TestArgs,
+        #[command(flatten)]
+        budget: BudgetArgs,
+    },
+    /// Search for the best values of an encoding's constants by matches, and confirm them on fresh games
+    Tune {
+        #[command(flatten)]
+        tune: TuneArgs,
+        #[command(flatten)]
+        board: BoardArgs,
     },
     /// List the facts that encodings can use
     Vocabulary,
@@ -119,6 +155,9 @@ pub struct HeroArgs {
     /// Let this encoding pick every move
     #[arg(long, value_name = "FILE", conflicts_with_all = ["strategy", "modules"])]
     encoding: Option<PathBuf>,
+    /// Give a #const of that encoding another value
+    #[arg(short = 'c', long = "const", value_name = "NAME=VALUE", requires = "encoding")]
+    constants: Vec<Constant>,
     /// Play a built-in strategy [default: palkia]
     #[arg(long, value_enum)]
     strategy: Option<Strategy>,
@@ -135,7 +174,8 @@ fn module(text: &str) -> Result<(Module, PathBuf), String> {
 impl HeroArgs {
     pub fn entrant(&self, conditions: &Conditions) -> Result<Entrant<Game>> {
         if let Some(path) = &self.encoding {
-            return Ok(conditions.encoding(find_encoding(path)?));
+            let source = find_encoding(path)?.with_constants(&self.constants);
+            return Ok(conditions.encoding(source).with_constants(&self.constants));
         }
         if let Some(Strategy::Random) = self.strategy {
             ensure!(self.modules.is_empty(), "only Palkia has modules");
@@ -175,7 +215,7 @@ pub struct BoardArgs {
     budget: BudgetArgs,
 }
 
-/// The budget is for an encoding that uses value, wins, loses or fill.
+/// The budget is for clingo's search, and for the look-ahead of an encoding that uses value, wins, loses or fill.
 pub fn conditions(budget: &BudgetArgs) -> Result<Conditions> {
     Ok(Conditions { budget: budget.or(DEFAULT_BUDGET), ..sandboxed()? })
 }
@@ -201,14 +241,17 @@ impl BoardArgs {
         Ok(Conditions { time_limit, protocol: self.protocol, ..conditions(&self.budget)? })
     }
 
+    /// In a tournament the shipped encodings think in parallel too.
+    pub fn arena_conditions(&self) -> Result<Conditions> {
+        Ok(Conditions { parallel: true, ..self.conditions()? })
+    }
+
     /// The course's starts never change, so a tournament is by default on the contest's random maps.
-    pub fn tournament(&self, names: &[String]) -> Result<RoundRobin<Game>> {
+    pub fn tournament(&self, entrants: Vec<Entrant<Game>>, seed: u64) -> Result<RoundRobin<Game>> {
         let seats = self.players.map_or(2, usize::from);
-        let conditions = Conditions { parallel: true, ..self.conditions()? };
-        let entrants = names.iter().map(|name| conditions.entrant(name)).collect::<Result<_, _>>()?;
         let boards =
             if self.map.is_some() { Boards::Fixed(Box::new(self.board(seats)?)) } else { Boards::Standard(self.size) };
-        Ok(conditions.tournament(entrants, self.rules.unwrap_or(Rules::Google), boards, seats, self.seed)?)
+        Ok(self.conditions()?.tournament(entrants, self.rules.unwrap_or(Rules::Google), boards, seats, seed)?)
     }
 }
 

@@ -2,28 +2,31 @@
 
 mod args;
 mod human;
+mod workbench;
 
-use std::{io, path::Path, process::ExitCode};
+use std::{io, process::ExitCode};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use ludologic::{
     asp,
-    cli::{self, Players, ShowArgs},
-    text::{counted, plain},
-    tron::{self, Encoding, Entry, MOVE, Match, Module, Record, VOCABULARY, view},
+    cli::{self, Players, ShowArgs, workbench::keep_failure},
+    tron::{self, Entry, Match, Record, VOCABULARY, view},
 };
 
-use crate::args::{Cli, Command, GameArgs, sandboxed};
+use crate::{
+    args::{Cli, Command, GameArgs},
+    workbench::Tron,
+};
 
 fn main() -> ExitCode {
     if asp::serve_if_worker() {
         return ExitCode::SUCCESS;
     }
-    cli::finish(run(cli::parse()).map(|()| 0))
+    cli::finish(run(cli::parse()))
 }
 
-fn run(cli: Cli) -> Result<()> {
+fn run(cli: Cli) -> Result<u8> {
     match cli.command {
         None => game(&cli.game),
         Some(Command::Bot { protocol, hero, budget, seed }) => {
@@ -31,16 +34,32 @@ fn run(cli: Cli) -> Result<()> {
             Ok(tron::run_bot(protocol, player.as_mut(), seed, io::stdin().lock(), io::stdout().lock())?)
         }
         Some(Command::Play { table, delay }) => human::play(&table, delay),
-        Some(Command::Arena { entrants, board, arena }) => arena.run(board.tournament(&entrants)?),
+        Some(Command::Arena { entrants, board, arena }) => {
+            let conditions = board.arena_conditions()?;
+            let entrants = entrants.iter().map(|name| conditions.entrant(name)).try_collect()?;
+            arena.run(board.tournament(entrants, board.seed)?)
+        }
         Some(Command::Replay { file, show: args }) => show(&Record::load(file)?, &args, None),
         Some(Command::Completions(args)) => Ok(args.show::<Cli>()?),
         Some(Command::Merge(args)) => args.run(),
-        Some(Command::Check { file, module }) => check(&file, module),
+        Some(Command::Check { file, module, constants }) => {
+            return workbench::check(&file, module, &constants.constants);
+        }
+        Some(Command::Ask { ask, budget }) => return ask.run(&Tron(args::conditions(&budget)?)),
+        Some(Command::Diff { diff, budget }) => return diff.run(&Tron(args::conditions(&budget)?)),
+        Some(Command::Test { test, budget }) => return test.run(&Tron(args::conditions(&budget)?)),
+        Some(Command::Tune { tune, board }) => {
+            let conditions = board.arena_conditions()?;
+            let opponent = tune.opponent.as_ref().map(|name| conditions.entrant(name)).transpose()?;
+            return tune
+                .run(&Tron(conditions), opponent, board.seed, |entrants, seed| board.tournament(entrants, seed));
+        }
         Some(Command::Vocabulary) => {
             let lines = VOCABULARY.iter().map(|predicate| format!("{:26}{}\n", predicate.pattern, predicate.meaning));
             Ok(cli::show(lines.format(""))?)
         }
     }
+    .map(|()| 0)
 }
 
 fn game(args: &GameArgs) -> Result<()> {
@@ -56,9 +75,19 @@ fn game(args: &GameArgs) -> Result<()> {
     let wants_reasons = args.show.explain || args.dump_facts.is_some();
     let seats = players.seats(|other| args.show.page.html.is_some() || (other == seat && wants_reasons));
     let mut game = Match::start(table.board.setup(count)?, seats, table.board.seed)?;
-    cli::play_to(&mut game, args.dump_facts, |_| {})?;
+    let outcome = cli::play_to(&mut game, args.dump_facts, |_| {});
 
     let record = game.record();
+    if let Err(error) = outcome {
+        match error.facts_file() {
+            Some(facts) if args.dump_facts == record.moves.last().map(|last| last.round) => {
+                return Ok(cli::show(facts)?);
+            }
+            _ if args.dump_facts.is_none() => show(record, &args.show, Some(seat))?,
+            _ => {}
+        }
+        return Err(keep_failure(error, record, &view::page(record)));
+    }
     if let Some(round) = args.dump_facts {
         let entry = record.moves.iter().find(|entry| (entry.round, entry.player) == (round, seat + 1));
         let consulted =
@@ -80,26 +109,4 @@ fn show(record: &Record, args: &ShowArgs, seat: Option<usize>) -> Result<()> {
         explained.filter_map(Entry::explain),
         || view::report(record),
     )
-}
-
-fn check(file: &Path, module: Option<Module>) -> Result<()> {
-    let source = tron::find_encoding(file)?;
-    let conditions = sandboxed()?;
-    let encoding = Encoding::new(source.clone(), module.map_or(MOVE, Module::output), conditions.sandbox.as_ref())?;
-    let entrant = match module {
-        Some(module) => conditions.palkia(vec![(module, source)]),
-        None => conditions.encoding(source),
-    };
-    let positions = tron::rehearse(entrant.player()?.as_mut())?;
-    let chooser = encoding.chooser();
-    let verdict = match cli::warning_count() {
-        0 => "fine".into(),
-        count => counted(count, "warning", "warnings"),
-    };
-    Ok(cli::show(format_args!(
-        "{}: {verdict}. It has {}, and answered legally in {positions} sample positions.\nIt uses: {}\n",
-        plain(&chooser.source().name),
-        counted(chooser.weak_constraints().len(), "weak constraint", "weak constraints"),
-        chooser.wanted().iter().join(", "),
-    ))?)
 }

@@ -33,5 +33,5 @@ pub use model::{
 pub use net::{Client, Error, Follower, Host, NetworkFault, Notice, Pace, Packet, Server, ServerOptions};
 pub use playback::Playback;
 pub use record::{Decision, Observation, Record, Setup, Turn};
-pub use roster::{Conditions, find_encoding};
+pub use roster::{Conditions, find_encoding, rehearsals};
 pub use stored::Reason;

@@ -6,7 +6,7 @@ use super::{Classic, DEFAULT_NODES, Game, Host, Pace, Settings, Setup, Strategis
 use crate::{
     arena,
     asp::{Sandbox, Source},
-    play::{Entrant, RoundRobin},
+    play::{Entrant, Match, RoundRobin, Seat, split_constants, workbench::Position},
     text::{InputError, names_file},
 };
 
@@ -38,14 +38,32 @@ pub fn find_encoding(path: &Path) -> Result<Source, InputError> {
     Source::load_or(path, |name| Some(shipped()).filter(|source| source.name == name))
 }
 
+/// Positions to check an encoding on, from games between classic agents. The small boards soon get cramped by fire.
+pub fn rehearsals() -> impl Iterator<Item = Position<Game>> {
+    let positions = |(seed, (side, ticks)): (u64, (u8, u32))| {
+        let mut settings = Settings::default();
+        (settings.map_width, settings.map_height, settings.game_duration_ticks) = (side, side, ticks);
+        let mut players = [Classic, Classic];
+        let seats = players.iter_mut().map(|player| Seat { name: String::new(), player, explain: false });
+        let record = Match::start(Setup::new(settings, seed), seats.collect(), seed).map(Match::finish);
+        record.iter().flat_map(Position::all_in).step_by(9).collect::<Vec<_>>()
+    };
+    (0..).zip([(7, 30), (7, 30), (9, 60), (9, 60), (15, 200)]).flat_map(positions)
+}
+
 impl Conditions {
-    /// Reads `default`, `classic`, a path that ends in `.lp`, or a command.
+    /// Reads `default`, `classic`, a path that ends in `.lp`, or a command. A path may be followed by ` -c NAME=VALUE`.
     ///
     /// # Errors
     ///
     /// Fails if an encoding cannot be read, or if a command's program does not exist.
     pub fn entrant(&self, text: &str) -> Result<Entrant<Game>, InputError> {
         let Self { pace, time_limit, .. } = *self;
+        if let Some((name, constants)) = split_constants(text).filter(|(name, _)| names_file(name, ".lp")) {
+            return Ok(self
+                .encoding(find_encoding(Path::new(name))?.with_constants(&constants))
+                .with_constants(&constants));
+        }
         match text {
             "default" => Ok(self.encoding(shipped())),
             "classic" => Ok(Entrant::new(text, || Ok(Classic))),

@@ -91,14 +91,17 @@ impl Encoding {
         Ok(encoding)
     }
 
-    /// Sets how much it may search for a move. A time includes what clingo needs afterwards.
+    /// Sets how much it may search for a move. The look-ahead and clingo share a time, and each get the nodes.
     pub fn set_budget(&mut self, budget: Budget) {
         const CHOOSING_TIME: Duration = Duration::from_micros(600);
+        let mut for_clingo = budget;
         if let Some(lookahead) = &mut self.vocabulary.lookahead {
-            lookahead.budget = match budget {
-                Budget::Time(time) => Budget::Time(time.saturating_sub(CHOOSING_TIME)),
-                Budget::Nodes(_) => budget,
-            };
+            lookahead.budget = budget;
+            if let Budget::Time(time) = budget {
+                lookahead.budget = Budget::Time(time.saturating_sub(CHOOSING_TIME));
+                for_clingo = Budget::Time(CHOOSING_TIME);
+            }
         }
+        self.chooser_mut().set_budget(for_clingo);
     }
 }

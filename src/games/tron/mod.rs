@@ -41,7 +41,7 @@ pub use palkia::{Module, Palkia};
 pub use player::{Random, Reason};
 pub use protocol::{Protocol, Referee};
 pub use record::{Decision, Entry, Match, Record, Seat, Setup, Turn};
-pub use rehearsal::rehearse;
+pub use rehearsal::rehearsals;
 #[doc(hidden)]
 pub use rehearsal::sample_positions;
 pub use roster::{Boards, Conditions, find_encoding};

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use super::{Board, Game, Rules, Turn};
-use crate::play::{Error, Player};
+use super::{Board, Game, Rules};
+use crate::play::{Game as _, workbench::Position};
 
 /// Positions from one game of random safe moves, which mostly keep straight on.
 pub fn sample_positions(rules: Rules, players: usize, size: (usize, usize), seed: u64) -> impl Iterator<Item = Game> {
@@ -21,24 +21,16 @@ pub fn sample_positions(rules: Rules, players: usize, size: (usize, usize), seed
     })
 }
 
-/// Asks `player` for its move in sample positions under all the rules, and returns their number.
-///
-/// # Errors
-///
-/// Fails where the player does.
-pub fn rehearse(player: &mut dyn Player<Game>) -> Result<usize, Error> {
-    let tables = [(Rules::Google, 2, (9, 9)), (Rules::Codingame, 3, (12, 8)), (Rules::Course, 4, (30, 20))];
-    let mut asked = 0;
-    for (seed, (rules, players, size)) in (0..).zip(tables) {
-        for (steps, game) in sample_positions(rules, players, size, seed).enumerate() {
-            if steps == 0 {
-                player.start(&game, 0)?;
-            }
-            if game.to_move().contains(&0) && game.safe_moves(0).next().is_some() {
-                player.decide(Turn { game: &game, seat: 0, round: game.round(), seed, explain: false })?;
-                asked += 1;
-            }
-        }
-    }
-    Ok(asked)
+/// Positions to check an encoding on, under all the rules. The small boards come first, and soon get cramped.
+pub fn rehearsals() -> impl Iterator<Item = Position<Game>> {
+    let cramped = (0..24).map(|seed| ([Rules::Google, Rules::Codingame][seed % 2], 2, (5 + seed % 3, 5)));
+    let roomy = [(Rules::Google, 2, (9, 9)), (Rules::Codingame, 3, (12, 8)), (Rules::Course, 4, (30, 20))];
+    (0..).zip(cramped.chain(roomy)).flat_map(|(seed, (rules, players, size))| {
+        let games = sample_positions(rules, players, size, seed);
+        games.filter(|game| game.to_move().contains(&0) && game.can_move(0)).map(move |game| Position {
+            game,
+            seat: 0,
+            seed,
+        })
+    })
 }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     arena::{self, fingerprint},
     asp::{Sandbox, Signature, Source},
-    play::{Entrant, Error, RoundRobin},
+    play::{Entrant, Error, RoundRobin, split_constants},
     search::Budget,
     text::{InputError, names_file},
 };
@@ -61,11 +61,19 @@ pub fn find_encoding(path: &Path) -> Result<Source, InputError> {
 
 impl Conditions {
     /// Reads `random`, `palkia`, the name of a shipped encoding, a path that ends in `.lp`, or a command.
+    /// An encoding may be followed by ` -c NAME=VALUE`.
     ///
     /// # Errors
     ///
     /// Fails if an encoding cannot be read, or if a command's program does not exist.
     pub fn entrant(&self, text: &str) -> Result<Entrant<Game>, InputError> {
+        if let Some((name, constants)) = split_constants(text)
+            && (names_file(name, ".lp") || shipped(name).is_some())
+        {
+            return Ok(self
+                .encoding(find_encoding(Path::new(name))?.with_constants(&constants))
+                .with_constants(&constants));
+        }
         match (text, shipped(text)) {
             ("random", _) => Ok(Entrant::new(text, || Ok(Random))),
             ("palkia", _) => Ok(self.palkia(Vec::new())),

@@ -18,7 +18,7 @@ impl Played {
     }
 
     /// The share of the other entrant's seats that the pair's first entrant beat, with draws as half.
-    fn points(&self) -> f64 {
+    pub fn points(&self) -> f64 {
         let [first, _] = self.pair();
         let seat = self.fixture.seating.iter().position(|&entrant| entrant == first).expect("one of the pair");
         let own_rank = self.outcomes[seat].rank;

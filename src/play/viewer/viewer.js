@@ -6,10 +6,12 @@
  * @typedef {object} Table
  * @property {string} encoding
  * @property {number[]} levels
- * @property {[string, number[] | null][]} options
+ * @property {[string, number[] | string][]} options each with its costs, or why it is ruled out
  * @property {string} verdict
  * @property {number | null} level
  * @property {number[]} deciding
+ * @property {string[]} shown
+ * @property {{predicate: string, label: string, x: number, y: number}[]} marks
  */
 
 /** @typedef {{seat: number, text: string, note: string, tables: Table[]}} Decision */
@@ -106,16 +108,51 @@ const viewer = (() => {
    * @param {Table} table
    * @param {string[]} constraints
    */
-  function costTable({ encoding, levels, options, verdict, level, deciding }, constraints) {
+  function costTable({ encoding, levels, options, verdict, level, deciding, shown }, constraints) {
     /** @type {(tag: string, text: string, column: number) => HTMLElement} */
     const cell = (tag, text, column) => el(levels[column] === level ? `${tag}.decisive` : tag, text);
     const rows = options.map(([atom, paid], rank) => {
-      const cells = paid?.map((cost, column) => cell("td", String(cost), column)) ?? [el("td", "ruled out")];
+      const cells =
+        typeof paid === "string" ? [el("td", paid)] : paid.map((cost, column) => cell("td", String(cost), column));
+      if (typeof paid === "string") cells[0].setAttribute("colspan", String(Math.max(1, levels.length)));
       return el(rank ? "tr" : "tr.chosen", el("td", atom), ...cells);
     });
     const head = el("tr", el("th", "level"), ...levels.map((level, column) => cell("th", `@${level}`, column)));
     const rules = deciding.map((number) => el("p", el("code", constraints[number])));
-    return [el("p.note", `${encoding}: ${verdict}`), ...rules, el("div.scroll", el("table.costs", head, ...rows))];
+    const atoms = shown.length ? [el("p.scroll", "It shows ", el("code", shown.join(" ")))] : [];
+    return [
+      el("p.note", `${encoding}: ${verdict}`),
+      ...rules,
+      el("div.scroll", el("table.costs", head, ...rows)),
+      ...atoms,
+    ];
+  }
+
+  /**
+   * Outlines the cells that encodings show atoms about, each predicate in a size of its own, and returns a key to them.
+   * @param {CanvasRenderingContext2D} pen
+   * @param {Table[]} tables
+   * @param {(x: number, y: number) => [number, number]} place the top left corner of a cell in the drawing
+   * @returns {[string, (pen: CanvasRenderingContext2D) => void][]}
+   */
+  function drawMarks(pen, tables, place) {
+    const marks = tables.flatMap((table) => table.marks);
+    const predicates = [...new Set(marks.map((mark) => mark.predicate))];
+    /** @type {(pen: CanvasRenderingContext2D, kind: number) => void} */
+    const outline = (pen, kind) => {
+      const inset = 0.08 + 0.12 * (kind % 3);
+      [pen.lineWidth, pen.strokeStyle] = [0.08, colour(["red", "ink", "purple"][kind % 3])];
+      pen.setLineDash([]);
+      pen.strokeRect(inset, inset, 1 - 2 * inset, 1 - 2 * inset);
+    };
+    for (const mark of marks) {
+      pen.save();
+      pen.translate(...place(mark.x, mark.y));
+      outline(pen, predicates.indexOf(mark.predicate));
+      if (mark.label.length <= 3) label(pen, mark.label, "ink");
+      pen.restore();
+    }
+    return predicates.map((predicate, kind) => [predicate, (pen) => outline(pen, kind)]);
   }
 
   /**
@@ -292,6 +329,7 @@ const viewer = (() => {
     disc,
     legend,
     costTable,
+    drawMarks,
     startPlayer,
     replay,
   };

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, fmt};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::Term;
+use super::{Rule, Term};
 
 /// How much to find out beyond the choice itself. It never changes the choice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -50,9 +50,25 @@ pub struct Candidate {
     pub atom: Term,
     /// What that answer pays, or `None` if no answer holds the atom.
     pub payments: Option<Vec<Payment>>,
+    /// If no answer holds it, constraints that together forbid it, and of which none can be left out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ruled_out_by: Vec<Rule>,
 }
 
 impl Candidate {
+    pub(super) fn new(atom: Term, payments: Option<Vec<Payment>>) -> Self {
+        Self { atom, payments, ruled_out_by: Vec::new() }
+    }
+
+    /// Why no answer holds it, in a few words.
+    pub fn exclusion(&self) -> String {
+        match self.ruled_out_by.len() {
+            0 => "no answer derives it".into(),
+            1 => format!("ruled out by line {}", self.ruled_out_by[0].line),
+            _ => format!("ruled out by lines {}", self.ruled_out_by.iter().map(|rule| rule.line).join(", ")),
+        }
+    }
+
     /// Its cost at `level`, unless no answer holds it.
     pub fn cost_at(&self, level: i32) -> Option<i64> {
         Some(self.payments.as_ref()?.iter().filter(|payment| payment.level == level).map(|payment| payment.cost).sum())
@@ -71,6 +87,21 @@ pub struct Choice {
     /// How much was asked for.
     #[serde(default, skip_serializing_if = "Detail::is_full")]
     pub detail: Detail,
+    /// Whether no answer is better. If not, the budget ran out, and this is the best that was found.
+    #[serde(default = "yes", skip_serializing_if = "is_true")]
+    pub proven: bool,
+    /// The other atoms that the encoding shows in the chosen answer, from [`Detail::Costs`] on. Of the
+    /// choices that one answer makes, the first has them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shown: Vec<Term>,
+}
+
+fn yes() -> bool {
+    true
+}
+
+fn is_true(value: &bool) -> bool {
+    *value
 }
 
 /// What settled a choice.
@@ -86,11 +117,13 @@ pub enum Verdict {
     Tie,
     /// No other option is as good. Whether there is another at all takes [`Detail::Options`].
     Best,
+    /// The budget ran out before any answer was proven the best.
+    Unproven,
 }
 
 impl Choice {
     pub(super) fn new(chosen: Term, ties: Vec<Term>, options: Vec<Candidate>, detail: Detail) -> Self {
-        let mut choice = Self { chosen, ties, options, detail };
+        let mut choice = Self { chosen, ties, options, detail, proven: true, shown: Vec::new() };
         choice.rank_options();
         choice
     }
@@ -104,6 +137,7 @@ impl Choice {
     /// What settled it. With less than [`Detail::Options`], that is a tie or [`Verdict::Best`].
     pub fn verdict(&self) -> Verdict {
         match &self.options[..] {
+            _ if !self.proven => Verdict::Unproven,
             _ if self.ties.len() > 1 => Verdict::Tie,
             _ if !self.detail.is_full() => Verdict::Best,
             [best, next, ..] if next.payments.is_some() => {
@@ -112,6 +146,11 @@ impl Choice {
             }
             _ => Verdict::Forced,
         }
+    }
+
+    /// The constraints that rule out some option, each once.
+    pub fn excluding_rules(&self) -> Vec<&Rule> {
+        self.options.iter().flat_map(|option| &option.ruled_out_by).unique().sorted_by_key(|rule| rule.line).collect()
     }
 
     /// The weak constraints that charge the chosen option and the next best differently, at the
@@ -143,6 +182,7 @@ impl fmt::Display for Verdict {
             Self::Forced => f.write_str("the only option"),
             Self::Level(level) => write!(f, "level {level} decided"),
             Self::Tie => f.write_str("a tie, broken by the seed"),
+            Self::Unproven => f.write_str("the best that was found within the budget, unproven"),
             Self::Best => f.write_str("the best option"),
         }
     }
@@ -164,7 +204,7 @@ impl fmt::Display for Choice {
         for option in &self.options {
             let costs =
                 levels.iter().filter_map(|&level| option.cost_at(level)).map(|cost| format!(" {cost:>6}")).join("");
-            let costs = if option.payments.is_some() { &costs } else { "  ruled out by the hard constraints" };
+            let costs = if option.payments.is_some() { costs } else { format!("  {}", option.exclusion()) };
             let row = format!(
                 "  {} {:width$}{costs}",
                 if option.atom == self.chosen { '>' } else { ' ' },

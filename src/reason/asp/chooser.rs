@@ -1,12 +1,13 @@
 //! An encoding that is ready to choose.
 
 use super::{
-    Choice, Consultation, Detail, Diagnostic, Error, Interface, Sandbox, Signature, Source, Term, Verdict,
+    Choice, Consultation, Detail, Diagnostic, Error, Interface, Sandbox, Signature, Source, Survey, Term, Verdict,
     WeakConstraint,
-    program::{Program, Summary},
-    solve::{Question, Shape},
-    worker::Worker,
+    choose::{Question, Shape},
+    prepared::{Prepared, Summary},
+    worker::{Request, Worker},
 };
+use crate::search::Budget;
 
 /// Picks one atom of its output predicate, by an encoding's weak constraints, for any facts.
 #[derive(Debug)]
@@ -15,11 +16,12 @@ pub struct Chooser {
     summary: Summary,
     engine: Engine,
     warnings: Vec<Diagnostic>,
+    budget: Budget,
 }
 
 #[derive(Debug)]
 enum Engine {
-    Here(Box<Program>),
+    Here(Box<Prepared>),
     Sandboxed(Box<Worker>),
 }
 
@@ -54,17 +56,26 @@ impl Chooser {
         let mut warnings = Vec::new();
         let (summary, engine) = match sandbox {
             Some(sandbox) => {
-                let (worker, summary) = Worker::start(sandbox, &source, interface, &mut warnings)?;
+                let (worker, summary) =
+                    Worker::start(sandbox, std::slice::from_ref(&source), Some(interface), &mut warnings)?;
+                let summary = summary.expect("there is an interface");
                 (summary, Engine::Sandboxed(Box::new(worker)))
             }
             None => {
-                let program = Program::compile(&source, interface, &mut warnings)?;
+                let program = Prepared::new(&source, interface, &mut warnings)?;
                 (program.summary.clone(), Engine::Here(Box::new(program)))
             }
         };
-        let mut chooser = Self { source, summary, engine, warnings: Vec::new() };
+        let mut chooser = Self { source, summary, engine, warnings: Vec::new(), budget: Budget::UNLIMITED };
         chooser.note(warnings);
         Ok(chooser)
+    }
+
+    /// Limits the search for each choice, which then gives the best answer so far. A node is one of the
+    /// solver's conflicts, and a time includes grounding. Any search may have 300 conflicts, and goes on
+    /// until it has some answer.
+    pub fn set_budget(&mut self, budget: Budget) {
+        self.budget = budget;
     }
 
     /// The encoding.
@@ -116,6 +127,19 @@ impl Chooser {
         self.solve(facts, seed, detail, Shape::OneEach)
     }
 
+    /// Finds the constraints that have no instance with these `facts`, and the weak ones whose tuples collapse.
+    ///
+    /// # Errors
+    ///
+    /// Fails if a fact has a bad name, or if clingo fails.
+    pub fn survey(&mut self, facts: &[Term]) -> Result<Survey, Error> {
+        facts.iter().try_for_each(Term::check_fact)?;
+        match &mut self.engine {
+            Engine::Here(prepared) => prepared.survey(facts),
+            Engine::Sandboxed(worker) => worker.ask(&Request::Survey(facts.into()), &mut Vec::new()),
+        }
+    }
+
     /// Joins a choice made with [`Detail::Options`] to its `facts` and to the rules that decided it.
     pub fn consultation(&self, choice: Choice, facts: Vec<Term>) -> Consultation {
         let deciding = choice.deciding_constraints().into_iter().map(|rule| self.weak_constraints()[rule].clone());
@@ -127,11 +151,11 @@ impl Chooser {
 
     fn solve(&mut self, facts: &[Term], seed: u64, detail: Detail, shape: Shape) -> Result<Vec<Choice>, Error> {
         facts.iter().try_for_each(Term::check_fact)?;
-        let question = Question { facts: facts.into(), seed, detail, shape };
+        let question = Question { facts: facts.into(), seed, detail, shape, budget: self.budget };
         let mut warnings = Vec::new();
         let choices = match &mut self.engine {
             Engine::Here(program) => program.choose(&question, &mut warnings, || {}),
-            Engine::Sandboxed(worker) => worker.choose(question, &mut warnings),
+            Engine::Sandboxed(worker) => worker.ask(&Request::Choose(question), &mut warnings),
         };
         self.note(warnings);
         choices

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Choice, Term, WeakConstraint};
@@ -25,6 +26,12 @@ pub struct Consultation {
 }
 
 impl Consultation {
+    /// The line and the text of each weak constraint that decided, and of each constraint that ruled an option out.
+    pub fn decisive_lines(&self) -> impl Iterator<Item = (usize, &String)> {
+        let excluding = self.choice.excluding_rules().into_iter().map(|rule| (rule.line, &rule.text));
+        self.deciding.iter().map(|rule| (rule.line, &rule.text)).chain(excluding)
+    }
+
     /// A program that, beside the encoding, has the stock clingo make the choices that one answer made.
     pub fn reproduce(consultations: &[Self]) -> String {
         let facts = consultations.first().map_or(&[][..], |first| &first.facts);
@@ -41,6 +48,12 @@ impl Consultation {
 impl fmt::Display for Consultation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "{}  {}: {}", printable(&self.choice.to_string()), plain(&self.encoding), self.choice.verdict())?;
-        self.deciding.iter().try_for_each(|rule| writeln!(f, "    line {}  {}", rule.line, plain(&rule.text)))
+        for (line, text) in self.decisive_lines() {
+            writeln!(f, "    line {line}  {}", plain(text))?;
+        }
+        if !self.choice.shown.is_empty() {
+            writeln!(f, "    it shows {}", plain(&self.choice.shown.iter().join(" ")))?;
+        }
+        Ok(())
     }
 }

@@ -4,8 +4,9 @@ use itertools::Itertools;
 use regex_lite::{Captures, Regex};
 
 use super::{
-    Diagnostic, Mistake, Signature, Source,
+    Diagnostic, Mistake, Signature,
     clingo::{Location, PARSED_TEXT, Report},
+    source::Sources,
 };
 use crate::text::Place;
 
@@ -29,19 +30,19 @@ fn pattern(text: &str) -> Regex {
 
 impl Diagnostic {
     /// A diagnostic about `source` as a whole.
-    pub(super) fn whole(source: &Source, kind: Mistake, message: String) -> Self {
-        Self { file: source.name.clone(), place: None, kind, message }
+    pub(super) fn whole(source: &Sources, kind: Mistake, message: String) -> Self {
+        Self { file: source.name.clone(), place: None, kind, message, others: Vec::new() }
     }
 
     /// A diagnostic about one place in `source`, or in a file that it includes.
-    pub(super) fn at(source: &Source, location: &Location, kind: Mistake, message: String) -> Self {
-        let file = if location.file == PARSED_TEXT { &source.name } else { &location.file };
-        Self { file: file.clone(), place: Some(Place { line: location.line, column: location.column }), kind, message }
+    pub(super) fn at(source: &Sources, location: &Location, kind: Mistake, message: String) -> Self {
+        let (file, line) = source.place(location);
+        Self { file, place: Some(Place { line, column: location.column }), kind, message, others: Vec::new() }
     }
 }
 
 /// Splits a report into its first place and the rest, in which other places get their file's name.
-fn locate(source: &Source, report: &Report) -> (Option<Location>, String) {
+fn locate(source: &Sources, report: &Report) -> (Option<Location>, String) {
     let span = pattern(r"(?m)^(.+?):(\d+):(\d+)(?:-\d+(?::\d+)?)?: (?:error: |info: |warning: )?");
     let location = |found: &Captures| Location {
         file: found[1].into(),
@@ -57,7 +58,7 @@ fn locate(source: &Source, report: &Report) -> (Option<Location>, String) {
 }
 
 /// Rewords clingo's error to name the file, show the line, and add a hint if DLV would take it.
-pub fn error(source: &Source, report: &Report) -> Diagnostic {
+pub fn error(source: &Sources, report: &Report) -> Diagnostic {
     let (location, mut message) = locate(source, report);
     let Some(location) = location else { return Diagnostic::whole(source, report.kind, message) };
     let mut hint = None;
@@ -77,7 +78,7 @@ pub fn error(source: &Source, report: &Report) -> Diagnostic {
 }
 
 /// Rewords clingo's warning as one line, unless it has no place.
-pub fn warning(source: &Source, report: &Report) -> Option<Diagnostic> {
+pub fn warning(source: &Sources, report: &Report) -> Option<Diagnostic> {
     let (location, message) = locate(source, report);
     let location = location?;
     let mut message = message.lines().map(str::trim).join(" ");
@@ -88,7 +89,7 @@ pub fn warning(source: &Source, report: &Report) -> Option<Diagnostic> {
 }
 
 /// The line of `location`, with a mark under its column.
-fn excerpt(source: &Source, location: &Location) -> String {
+fn excerpt(source: &Sources, location: &Location) -> String {
     const LONGEST: usize = 200;
     let line = source.text.lines().nth(location.line.wrapping_sub(1)).unwrap_or_default();
     if line.is_empty() || line.len() >= LONGEST {
@@ -98,7 +99,7 @@ fn excerpt(source: &Source, location: &Location) -> String {
     format!("\n  {}\n  {}^", line.replace(char::is_control, " "), " ".repeat(indent))
 }
 
-fn dlv_hint(source: &Source, line_number: usize) -> Option<&'static str> {
+fn dlv_hint(source: &Sources, line_number: usize) -> Option<&'static str> {
     let line = source.text.lines().nth(line_number.wrapping_sub(1)).unwrap_or_default();
     // A missing weight or an open comment is noticed only further on.
     let earlier = source.text.lines().take(line_number.saturating_sub(1));
@@ -113,10 +114,11 @@ fn dlv_hint(source: &Source, line_number: usize) -> Option<&'static str> {
     DLV_HINTS.into_iter().find(|(construct, _)| fits(construct)).map(|(_, hint)| hint)
 }
 
-/// "; the nearest is p/1", for the one of `known` that `unknown` most likely stands for.
+/// "; the nearest is p/1", for the one of `known` that `unknown` most likely stands for, if any is close.
 pub fn nearest<'a>(unknown: &Signature, known: impl Iterator<Item = &'a Signature>) -> String {
     let distance = |known: &&Signature| {
         (strsim::damerau_levenshtein(&unknown.name, &known.name), known.arity.abs_diff(unknown.arity))
     };
-    known.min_by_key(distance).map_or(String::new(), |nearest| format!("; the nearest is {nearest}"))
+    let is_close = |known: &&Signature| distance(known).0 <= unknown.name.len().div_ceil(4);
+    known.min_by_key(distance).filter(is_close).map_or(String::new(), |nearest| format!("; the nearest is {nearest}"))
 }

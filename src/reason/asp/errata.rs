@@ -34,6 +34,13 @@ pub fn isolate_level(weak: &Node) -> [Node; 2] {
     [weak.true_external(&atom, &condition), weak.requiring(&atom)]
 }
 
+/// Whether the weak constraints among `statements` may have three levels, so that they need [`isolate_level`].
+pub fn may_have_three_levels(statements: &[Node]) -> bool {
+    let levels = statements.iter().filter(|it| it.is(Kind::Minimize)).map(|weak| weak.child(Attribute::Priority));
+    let is_fixed = |level: &Node| level.is(Kind::SymbolicTerm) || level.to_string().parse::<i32>().is_ok();
+    !levels.clone().all(|level| is_fixed(&level)) || levels.map(|level| level.to_string()).unique().count() >= 3
+}
+
 /// Corrects the `statements` that were parsed from `text`.
 pub fn correct(text: &str, statements: &mut [Node]) {
     let mut files = Files::default();
@@ -96,12 +103,29 @@ fn hide_comparisons(statement: &Node) -> Node {
     statement.clone()
 }
 
+/// A body literal as text, without the tuples of [`hide_comparisons`].
+pub fn as_written(literal: &Node) -> String {
+    let copy = literal.deep_copy();
+    for comparison in copy.descendants(Kind::Comparison) {
+        for side in guards(&comparison).iter().chain([&comparison]) {
+            let term = side.child(Attribute::Term);
+            if let [only] = &term.children(Attribute::Arguments)[..]
+                && term.is(Kind::Function)
+                && term.name().is_empty()
+            {
+                side.set_child(Attribute::Term, only);
+            }
+        }
+    }
+    copy.to_string()
+}
+
 fn guards(comparison: &Node) -> Vec<Node> {
     comparison.children(Attribute::Guards)
 }
 
-fn is_safe(statement: &Node) -> bool {
-    Control::new(&[]).and_then(|mut control| control.add([statement]).and_then(|()| control.check_safety())).is_ok()
+pub fn is_safe(statement: &Node) -> bool {
+    Control::new(&[]).is_ok_and(|mut control| control.add([statement]).is_ok() && control.check_safety().is_ok())
 }
 
 /// The lines of a program and of the files that it includes, in bytes as clingo counts them.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Signature;
+use super::{Conflict, Signature};
 use crate::text::Place;
 
 /// Why an encoding gave no choice.
@@ -23,10 +23,13 @@ pub enum Error {
         fault: String,
     },
     /// The facts and the encoding contradict each other.
-    #[error("{file}: there is no answer set")]
+    #[error("{file}: there is no answer set. {conflict}")]
+    #[non_exhaustive]
     NoAnswer {
         /// The encoding's name.
         file: String,
+        /// Why not.
+        conflict: Conflict,
     },
     /// An optimal answer does not hold exactly one atom of the output predicate.
     #[error("{file}: every optimal answer must hold exactly one {output}, but one holds {found}")]
@@ -101,6 +104,8 @@ pub struct Diagnostic {
     pub kind: Mistake,
     /// What was found, and what would be right.
     pub message: String,
+    /// The further errors that were found with it.
+    pub others: Vec<Diagnostic>,
 }
 
 /// The kinds of [`Diagnostic`].
@@ -119,6 +124,8 @@ pub enum Mistake {
     UndefinedOperation,
     /// A warning: a `#program` part other than `base` is never grounded.
     UnusedPart,
+    /// A warning: a constant is set that nothing uses.
+    UnusedConstant,
     /// A warning of another kind.
     Other,
 }
@@ -134,8 +141,9 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.place {
-            Some(Place { line, column }) => write!(f, "{}:{line}:{column}: {}", self.file, self.message),
-            None => write!(f, "{}: {}", self.file, self.message),
+            Some(Place { line, column }) => write!(f, "{}:{line}:{column}: {}", self.file, self.message)?,
+            None => write!(f, "{}: {}", self.file, self.message)?,
         }
+        self.others.iter().try_for_each(|other| write!(f, "\n{other}"))
     }
 }

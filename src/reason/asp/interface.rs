@@ -6,9 +6,10 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Diagnostic, Mistake, Signature, Source,
+    Diagnostic, Mistake, Signature,
     clingo::Node,
     diagnose::nearest,
+    source::Sources,
     syntax::{self, Role},
 };
 
@@ -28,27 +29,31 @@ impl Interface {
     /// take to be false. So is an output that is neither derived nor shown as a term.
     pub(super) fn wanted_inputs(
         &self,
-        source: &Source,
-        statements: &[&Node],
+        source: &Sources,
+        statements: &[Node],
         output_is_shown_term: bool,
-    ) -> Result<Vec<Signature>, Diagnostic> {
-        let mentions = statements.iter().flat_map(|statement| syntax::mentions(statement)).collect_vec();
+    ) -> Result<Vec<Signature>, Vec<Diagnostic>> {
+        let mentions = statements.iter().flat_map(syntax::mentions).collect_vec();
         let with_role = |role| -> BTreeSet<&Signature> {
             mentions.iter().filter(|mention| mention.role == role).map(|mention| &mention.signature).collect()
         };
         let (derived, declared, used) = (with_role(Role::Derives), with_role(Role::Declares), with_role(Role::Uses));
         let known = || self.inputs.iter().chain(derived.iter().copied()).chain(declared.iter().copied());
 
-        let unknown = used.iter().filter(|&signature| !known().contains(signature)).collect_vec();
-        if let Some(mention) = mentions.iter().find(|mention| unknown.contains(&&&mention.signature)) {
+        let mut faults = Vec::new();
+        let unknown = mentions.iter().filter(|mention| !known().contains(&mention.signature));
+        for mention in unknown.unique_by(|mention| &mention.signature) {
             let advice = nearest(&mention.signature, known());
             let message = format!("nothing defines or supplies {}{advice}", mention.signature);
-            return Err(Diagnostic::at(source, &mention.location, Mistake::UnknownPredicate, message));
+            faults.push(Diagnostic::at(source, &mention.location, Mistake::UnknownPredicate, message));
         }
         if !derived.contains(&self.output) && !output_is_shown_term {
             let advice = nearest(&self.output, derived.iter().copied());
             let message = format!("no rule derives {}, which is the answer{advice}", self.output);
-            return Err(Diagnostic::whole(source, Mistake::NoOutput, message));
+            faults.push(Diagnostic::whole(source, Mistake::NoOutput, message));
+        }
+        if !faults.is_empty() {
+            return Err(faults);
         }
         let is_wanted =
             |input: &&Signature| !derived.contains(input) && (used.contains(input) || declared.contains(input));

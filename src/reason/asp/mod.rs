@@ -1,6 +1,17 @@
-//! Choosing by answer set programming: facts in, the optimal answer and its costs out.
+//! Answer set programming: the best answers of a program, and the reasons for them.
 //!
-//! This is the only module that touches clingo.
+//! This is the only module that touches clingo. [`solve`] takes any program.
+//!
+//! ```
+//! use ludologic::asp::{self, Query, Source};
+//!
+//! let program = Source::new("lunch.lp", "{ soup; steak } = 1.  :~ steak. [19@1]  :~ soup. [4@1]");
+//! let solution = asp::solve(&[program], &Query::why_not("steak"), None)?;
+//! assert_eq!((&solution.answers[0].costs[..], &solution.answer.unwrap().costs[..]), (&[4][..], &[19][..]));
+//! # Ok::<(), ludologic::asp::Error>(())
+//! ```
+//!
+//! A [`Chooser`] asks one program for a choice again and again, with other facts each time.
 //!
 //! ```
 //! use ludologic::asp::{Chooser, Detail, Interface, Signature, Source, Term};
@@ -19,28 +30,40 @@
 //! ```
 
 mod choice;
+mod choose;
 mod chooser;
 mod clingo;
 mod consultation;
+mod costs;
 mod diagnose;
 mod errata;
 mod error;
+mod explain;
+mod incremental;
 mod interface;
 mod output;
+mod prepared;
 mod program;
 mod recursion;
+mod report;
+mod solution;
 mod solve;
 mod source;
 mod syntax;
 mod term;
 mod worker;
 
-pub use choice::{Candidate, Choice, Detail, Payment, Verdict};
-pub use chooser::Chooser;
-pub use consultation::Consultation;
-pub use error::{Diagnostic, Error, Failure, Mistake, Stage};
-pub use interface::Interface;
-pub use program::WeakConstraint;
-pub use source::Source;
-pub use term::{Signature, Term};
-pub use worker::{Sandbox, serve_if_worker};
+pub use self::{
+    choice::{Candidate, Choice, Detail, Payment, Verdict},
+    chooser::Chooser,
+    consultation::Consultation,
+    error::{Diagnostic, Error, Failure, Mistake, Stage},
+    explain::{Clash, ClashKind, Conflict, Inference, InferenceKind, Missing, Survey},
+    interface::Interface,
+    prepared::WeakConstraint,
+    solution::{Answer, Charge, Listing, Query, Solution},
+    solve::solve,
+    source::{Constant, Rule, Source},
+    term::{Signature, Term},
+    worker::{Sandbox, serve_if_worker},
+};

@@ -36,10 +36,10 @@ struct ShownTerm {
 }
 
 impl Output {
-    pub fn new(predicate: &Signature, statements: &[&Node]) -> Self {
+    pub fn new(predicate: &Signature, statements: &[Node]) -> Self {
         let of_kind = |kind| statements.iter().filter(move |statement| statement.is(kind));
-        let names_it = |show: &&&Node| signatures(&show.child(Attribute::Term)).contains(predicate);
-        let is_variable = |show: &&&Node| show.child(Attribute::Term).is(Kind::Variable);
+        let names_it = |show: &&Node| signatures(&show.child(Attribute::Term)).contains(predicate);
+        let is_variable = |show: &&Node| show.child(Attribute::Term).is(Kind::Variable);
         let terms = of_kind(Kind::ShowTerm).filter(|show| names_it(show) || is_variable(show)).map(|show| ShownTerm {
             term: show.child(Attribute::Term).to_string(),
             body: show.children(Attribute::Body).iter().map(Node::to_string).collect(),
@@ -47,7 +47,7 @@ impl Output {
 
         // Any `#show p/1.` or `#show.` hides the atoms that none names. An encoding that hides its
         // output and shows no term in its place has only forgotten to show it.
-        let listed = of_kind(Kind::ShowSignature).map(|show| named_signature(show)).collect_vec();
+        let listed = of_kind(Kind::ShowSignature).map(named_signature).collect_vec();
         let is_hidden = !listed.is_empty() && !listed.iter().flatten().contains(predicate);
         let is_replaced = of_kind(Kind::ShowTerm).any(|show| names_it(&show));
         Self { predicate: predicate.clone(), terms: terms.collect(), has_atoms: !(is_hidden && is_replaced) }
@@ -66,6 +66,11 @@ impl Output {
     /// The predicate that holds the output in the solver.
     pub fn carrier(&self) -> Signature {
         if self.is_shown_term() { Signature::new(SHOWN_OUTPUT, self.predicate.arity) } else { self.predicate.clone() }
+    }
+
+    /// Whether `term` is an atom of the [`carrier`](Self::carrier).
+    pub fn carries(&self, term: &Term) -> bool {
+        term.is_of(&self.carrier())
     }
 
     /// The output that an atom of the [`carrier`](Self::carrier) stands for.

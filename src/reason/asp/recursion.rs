@@ -11,13 +11,13 @@ use petgraph::{Graph, algo::tarjan_scc};
 use super::{
     Signature,
     clingo::{Attribute, Kind, Node, Relation},
-    syntax::{derived_atoms, positive_atom, signatures, variables},
+    syntax::{derived_atoms, is_simple, positive_atom, signatures, variables},
 };
 
 /// The first rule that seems to derive ever more atoms, such as `n(X+1) :- n(X).`
-pub fn endless_rule<'a>(statements: &[&'a Node]) -> Option<&'a Node> {
-    let rules = statements.iter().copied().filter(|statement| statement.is(Kind::Rule));
-    let loops = positive_loops(rules.clone());
+pub fn endless_rule(statements: &[Node]) -> Option<&Node> {
+    let rules = statements.iter().filter(|statement| statement.is(Kind::Rule));
+    let loops = components(rules.clone(), body_atoms);
     let is_endless = |rule: &&Node| {
         let heads = predicates(&derived_atoms(rule));
         let own_loops = loops.iter().filter(|members| heads.iter().any(|head| members.contains(head)));
@@ -26,20 +26,39 @@ pub fn endless_rule<'a>(statements: &[&'a Node]) -> Option<&'a Node> {
     rules.clone().find(is_endless)
 }
 
+/// Whether the ground program may have disjunctions. The grounder also writes aggregates on a loop with them.
+pub fn may_be_disjunctive(statements: &[Node]) -> bool {
+    let rules = statements.iter().filter(|statement| statement.is(Kind::Rule));
+    let atoms_in = |literals: Vec<Node>| literals.iter().flat_map(|it| it.descendants(Kind::SymbolicAtom)).collect();
+    let loops = components(rules.clone(), |rule| atoms_in(rule.children(Attribute::Body)));
+    rules.into_iter().any(|rule| {
+        let compound = rule.children(Attribute::Body).into_iter().filter(|literal| !is_simple(literal));
+        let inside = predicates(&atoms_in(compound.collect()));
+        let shares_loop = |head: &Signature| {
+            loops.iter().any(|members| members.contains(head) && inside.iter().any(|used| members.contains(used)))
+        };
+        rule.child(Attribute::Head).is(Kind::Disjunction)
+            || (!inside.is_empty() && predicates(&derived_atoms(rule)).iter().any(shares_loop))
+    })
+}
+
 fn body_atoms(rule: &Node) -> Vec<Node> {
     rule.children(Attribute::Body).iter().filter_map(positive_atom).collect()
 }
 
-fn predicates(atoms: &[Node]) -> Vec<Signature> {
+pub fn predicates(atoms: &[Node]) -> Vec<Signature> {
     atoms.iter().flat_map(|atom| signatures(&atom.child(Attribute::Symbol))).collect()
 }
 
-/// The strongly connected components of the positive dependency graph.
-fn positive_loops<'a>(rules: impl Iterator<Item = &'a Node>) -> Vec<BTreeSet<Signature>> {
+/// The strongly connected components of the graph in which each rule's head depends on the atoms that `used` gives.
+pub fn components<'a>(
+    rules: impl Iterator<Item = &'a Node>,
+    used: impl Fn(&Node) -> Vec<Node>,
+) -> Vec<BTreeSet<Signature>> {
     let mut numbers = IndexSet::new();
     let mut edges = Vec::new();
     for rule in rules {
-        for body in predicates(&body_atoms(rule)) {
+        for body in predicates(&used(rule)) {
             let from = numbers.insert_full(body).0 as u32;
             for head in predicates(&derived_atoms(rule)) {
                 edges.push((from, numbers.insert_full(head).0 as u32));

@@ -57,22 +57,45 @@ pub fn named_signature(statement: &Node) -> Option<Signature> {
     Some(if statement.number(Attribute::Positive) == 0 { signature.negated() } else { signature })
 }
 
-/// The atoms that a rule can make true: those in its head, but not under `not` or in a condition.
-pub fn derived_atoms(statement: &Node) -> Vec<Node> {
-    let mut atoms = Vec::new();
+/// An atom that a rule can make true.
+pub struct Head {
+    pub atom: Node,
+    /// The literals after its colon, in a choice or a disjunction.
+    pub condition: Vec<Node>,
+}
+
+/// The atoms in a rule's head, but not those under `not` or in a condition.
+pub fn heads(statement: &Node) -> Vec<Head> {
+    let mut heads = Vec::new();
     let mut pending = statement.children(Attribute::Head);
     while let Some(part) = pending.pop() {
         if part.is(Kind::Literal) {
-            atoms.extend(positive_atom(&part));
+            heads.extend(positive_atom(&part).map(|atom| Head { atom, condition: Vec::new() }));
         } else if part.is(Kind::ConditionalLiteral) {
-            pending.push(part.child(Attribute::Literal));
+            let condition = part.children(Attribute::Condition);
+            heads.extend(positive_atom(&part.child(Attribute::Literal)).map(|atom| Head { atom, condition }));
         } else if part.is(Kind::HeadAggregateElement) {
             pending.push(part.child(Attribute::Condition));
         } else {
             pending.extend(part.children(Attribute::Elements));
         }
     }
-    atoms
+    heads
+}
+
+pub fn derived_atoms(statement: &Node) -> Vec<Node> {
+    heads(statement).into_iter().map(|head| head.atom).collect()
+}
+
+/// Whether a body literal is an atom or a comparison, and not an aggregate or a conditional literal.
+pub fn is_simple(literal: &Node) -> bool {
+    literal.is(Kind::Literal) && !literal.child(Attribute::Atom).has(Attribute::Elements)
+}
+
+/// The atom of a literal `not atom`.
+pub fn negated_atom(literal: &Node) -> Option<Node> {
+    let is_negated = literal.is(Kind::Literal) && literal.number(Attribute::Sign) == Sign::Not as i32;
+    literal.children(Attribute::Atom).pop().filter(|atom| is_negated && atom.is(Kind::SymbolicAtom))
 }
 
 /// The atom of a literal that is neither negated, nor a comparison, nor an aggregate.

@@ -51,6 +51,16 @@ impl Term {
         Self::Text(text.into())
     }
 
+    /// Whether it is an atom of `predicate`.
+    pub fn is_of(&self, predicate: &Signature) -> bool {
+        matches!(self, Self::Function(name, arguments) if *name == predicate.name && arguments.len() == predicate.arity)
+    }
+
+    /// Whether it is one of the atoms that we add to a program.
+    pub(super) fn is_ours(&self) -> bool {
+        matches!(self, Self::Function(name, _) if name.starts_with("_ludologic"))
+    }
+
     /// Checks that clingo would read this term as a fact, and as the same one.
     pub(super) fn check_fact(&self) -> Result<(), Error> {
         match self {

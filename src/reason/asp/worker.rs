@@ -5,6 +5,7 @@
 //! answers one line of JSON with another.
 
 use std::{
+    borrow::Cow,
     env,
     io::{self, Write},
     path::{Path, PathBuf},
@@ -15,12 +16,15 @@ use std::{
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
-    Choice, Diagnostic, Error, Failure, Interface, Source, Stage,
-    program::{Program, Summary},
-    solve::Question,
+    Diagnostic, Error, Failure, Interface, Query, Source, Stage, Term,
+    choose::Question,
+    clingo,
+    prepared::{Prepared, Summary},
+    program::Program,
 };
 use crate::{
     process::{Child, Silence},
+    search::Budget,
     text::read_line,
 };
 
@@ -28,6 +32,8 @@ use crate::{
 const WORKER_VARIABLE: &str = "LUDOLOGIC_ASP_WORKER";
 /// The line that a worker prints between grounding and solving, so that a limit is laid to the right one.
 const GROUNDED: &str = "grounded";
+/// The most time for grounding a program with a rule that seems endless.
+const PATIENCE_WITH_ENDLESS_RULE: Duration = Duration::from_secs(10);
 
 /// Where and within what limits an encoding runs.
 #[derive(Clone, Debug)]
@@ -50,9 +56,26 @@ impl Sandbox {
 }
 
 #[derive(Serialize, Deserialize)]
-enum Request<'a> {
-    Compile(Source, Interface),
+pub(super) enum Request<'a> {
+    /// This comes first. With an interface, the choices and surveys that follow are about its one source.
+    Read(Vec<Source>, Option<Interface>),
     Choose(Question<'a>),
+    Survey(Cow<'a, [Term]>),
+    Solve(Query),
+}
+
+/// The reply to [`Request::Read`].
+#[derive(Serialize, Deserialize)]
+struct Reading {
+    summary: Option<Summary>,
+    endless_rule: Option<String>,
+}
+
+/// What a worker has read.
+enum Loaded {
+    Nothing,
+    Program(Program),
+    Encoding(Box<Prepared>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -73,24 +96,50 @@ pub fn serve_if_worker() -> bool {
 
 fn serve() -> io::Result<()> {
     let say = |line: &str| io::stdout().write_all([line, "\n"].concat().as_bytes());
-    let mut program = None;
+    let grounded = || drop(say(GROUNDED));
+    let mut loaded = Loaded::Nothing;
     while let Some(line) = read_line(&mut io::stdin().lock())? {
-        let mut warnings = Vec::new();
-        let reply = match serde_json::from_str(&line)? {
-            Request::Compile(source, interface) => {
-                let compiled = Program::compile(&source, &interface, &mut warnings);
-                let result = compiled.map(|compiled| &program.insert(compiled).summary);
-                serde_json::to_string(&Reply { result, warnings })
+        let reply = match (serde_json::from_str(&line)?, &loaded) {
+            (Request::Read(sources, interface), _) => reply(|warnings| loaded.read(&sources, interface, warnings)),
+            (Request::Choose(question), Loaded::Encoding(it)) => {
+                reply(|warnings| it.choose(&question, warnings, grounded))
             }
-            Request::Choose(question) => {
-                let program = program.as_ref().ok_or(io::ErrorKind::InvalidInput)?;
-                let result = program.choose(&question, &mut warnings, || drop(say(GROUNDED)));
-                serde_json::to_string(&Reply { result, warnings })
-            }
+            (Request::Survey(facts), Loaded::Encoding(it)) => reply(|_| it.survey(&facts)),
+            (Request::Solve(query), Loaded::Program(it)) => reply(|warnings| it.solve(&query, warnings, grounded)),
+            _ => return Err(io::ErrorKind::InvalidInput.into()),
         };
         say(&reply?)?;
     }
     Ok(())
+}
+
+fn reply<T: Serialize>(work: impl FnOnce(&mut Vec<Diagnostic>) -> Result<T, Error>) -> serde_json::Result<String> {
+    let mut warnings = Vec::new();
+    let result = work(&mut warnings);
+    serde_json::to_string(&Reply { result, warnings })
+}
+
+impl Loaded {
+    fn read(
+        &mut self,
+        sources: &[Source],
+        interface: Option<Interface>,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Reading, Error> {
+        let reading;
+        if let Some((source, interface)) = sources.first().zip(interface) {
+            let prepared = Prepared::new(source, &interface, warnings)?;
+            let endless_rule = prepared.program.endless_rule.clone();
+            reading = Reading { summary: Some(prepared.summary.clone()), endless_rule };
+            *self = Self::Encoding(prepared.into());
+        } else {
+            let _clingo = clingo::lock();
+            let (program, ()) = Program::read(sources, warnings, |_| Ok(()))?;
+            reading = Reading { summary: None, endless_rule: program.endless_rule.clone() };
+            *self = Self::Program(program);
+        }
+        Ok(reading)
+    }
 }
 
 fn limit_memory(bytes: u64) {
@@ -101,34 +150,30 @@ fn limit_memory(bytes: u64) {
     }
 }
 
-/// The parent's end of one encoding's worker.
+/// The parent's end of one program's worker.
 #[derive(Debug)]
 pub(super) struct Worker {
     /// `None` once it has failed, since a late answer would be taken for the next one.
     child: Option<Child>,
     sandbox: Sandbox,
-    source: Source,
-    interface: Interface,
+    sources: Vec<Source>,
+    interface: Option<Interface>,
     endless_rule: Option<String>,
 }
 
 impl Worker {
+    /// Has a new worker read `sources`. With an `interface`, it also returns their summary.
     pub fn start(
         sandbox: &Sandbox,
-        source: &Source,
-        interface: &Interface,
+        sources: &[Source],
+        interface: Option<&Interface>,
         warnings: &mut Vec<Diagnostic>,
-    ) -> Result<(Self, Summary), Error> {
-        let mut worker = Self {
-            child: None,
-            sandbox: sandbox.clone(),
-            source: source.clone(),
-            interface: interface.clone(),
-            endless_rule: None,
-        };
-        let (child, summary) = worker.spawn(warnings)?;
+    ) -> Result<(Self, Option<Summary>), Error> {
+        let (sandbox, sources, interface) = (sandbox.clone(), sources.to_vec(), interface.cloned());
+        let mut worker = Self { child: None, sandbox, sources, interface, endless_rule: None };
+        let (child, Reading { summary, endless_rule }) = worker.spawn(warnings)?;
         worker.child = Some(child);
-        worker.endless_rule.clone_from(&summary.endless_rule);
+        worker.endless_rule = endless_rule;
         Ok((worker, summary))
     }
 
@@ -136,47 +181,63 @@ impl Worker {
         &self.sandbox
     }
 
-    pub fn choose(&mut self, question: Question, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Choice>, Error> {
+    pub fn ask<T: DeserializeOwned>(&mut self, request: &Request, warnings: &mut Vec<Diagnostic>) -> Result<T, Error> {
         let mut child = match self.child.take() {
             Some(child) => child,
             None => self.spawn(warnings)?.0,
         };
-        let choices = self.ask(&mut child, &Request::Choose(question), warnings);
-        if !matches!(choices, Err(Error::Failed { .. })) {
+        let answer = self.exchange(&mut child, request, warnings);
+        if !matches!(answer, Err(Error::Failed { .. })) {
             self.child = Some(child);
         }
-        choices
+        answer
     }
 
-    fn spawn(&self, warnings: &mut Vec<Diagnostic>) -> Result<(Child, Summary), Error> {
+    fn spawn(&self, warnings: &mut Vec<Diagnostic>) -> Result<(Child, Reading), Error> {
         let failed = |error| self.failure(Failure::Crash, format!("cannot start a process for clingo: {error}"));
         let mut command = Command::new(std::path::absolute(&self.sandbox.program).map_err(failed)?);
         command.env(WORKER_VARIABLE, self.sandbox.memory_limit.to_string());
         // The stock clingo looks for an included file in the working folder, and then beside the encoding.
-        if let Some(folder) = Path::new(&self.source.name).parent().filter(|folder| folder.is_dir()) {
-            command.env("CLINGOPATH", folder);
+        let folders = self.sources.iter().filter_map(|source| Path::new(&source.name).parent());
+        if let Some(folders) =
+            env::join_paths(folders.filter(|folder| folder.is_dir())).ok().filter(|it| !it.is_empty())
+        {
+            command.env("CLINGOPATH", folders);
         }
         let mut child = Child::spawn_childless(&mut command).map_err(failed)?;
-        let summary = self.ask(&mut child, &Request::Compile(self.source.clone(), self.interface.clone()), warnings)?;
-        Ok((child, summary))
+        let reading =
+            self.exchange(&mut child, &Request::Read(self.sources.clone(), self.interface.clone()), warnings)?;
+        Ok((child, reading))
     }
 
-    fn ask<T: DeserializeOwned>(
+    /// How long `request` may take until the end of `stage`. A search that is given a time may use it, on top of the limit.
+    fn time_limit(&self, request: &Request, stage: Stage) -> Duration {
+        let usual = self.sandbox.time_limit;
+        match (request, stage) {
+            (_, Stage::Grounding) if self.endless_rule.is_some() => usual.min(PATIENCE_WITH_ENDLESS_RULE),
+            (Request::Solve(query), Stage::Solving) => usual.saturating_add(query.time_limit.unwrap_or_default()),
+            (Request::Choose(Question { budget: Budget::Time(time), .. }), Stage::Solving) => usual + 4 * *time,
+            _ => usual,
+        }
+    }
+
+    fn exchange<T: DeserializeOwned>(
         &self,
         child: &mut Child,
         request: &Request,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<T, Error> {
         child.send(serde_json::to_string(request).expect("requests have no maps") + "\n");
-        let deadline = Instant::now() + self.sandbox.time_limit;
-        let mut stage = if matches!(request, Request::Compile(..)) { Stage::Reading } else { Stage::Grounding };
+        let asked = Instant::now();
+        let mut stage = if matches!(request, Request::Read(..)) { Stage::Reading } else { Stage::Grounding };
         let line = loop {
-            match child.receive(deadline) {
+            let limit = self.time_limit(request, stage);
+            match child.receive(asked + limit) {
                 Ok(line) if line == GROUNDED => stage = Stage::Solving,
                 Ok(line) => break line,
-                Err(Silence::Late) => return Err(self.past_limit(Failure::OutOfTime(stage), stage)),
+                Err(Silence::Late) => return Err(self.past_limit(stage, Some(limit))),
                 Err(Silence::Ended(how)) if how.contains("alloc") => {
-                    return Err(self.past_limit(Failure::OutOfMemory(stage), stage));
+                    return Err(self.past_limit(stage, None));
                 }
                 Err(Silence::Ended(how)) => {
                     return Err(self.failure(Failure::Crash, format!("this encoding crashed clingo ({how})")));
@@ -188,12 +249,13 @@ impl Worker {
         let reply: Reply<T> = serde_json::from_str(&line).map_err(unreadable)?;
         warnings.extend(reply.warnings);
         reply.result.map_err(|error| match error {
-            Error::Failed { kind: kind @ Failure::OutOfMemory(stage), .. } => self.past_limit(kind, stage),
+            Error::Failed { kind: Failure::OutOfMemory(stage), .. } => self.past_limit(stage, None),
             error => error,
         })
     }
 
-    fn past_limit(&self, kind: Failure, stage: Stage) -> Error {
+    /// The error for running out of this `time`, or else of memory.
+    fn past_limit(&self, stage: Stage, time: Option<Duration>) -> Error {
         let (work, advice) = match (stage, &self.endless_rule) {
             (Stage::Reading, _) => ("reading the rules", "look for comparisons that contradict each other".into()),
             (Stage::Grounding, Some(rule)) => {
@@ -206,16 +268,15 @@ impl Worker {
                 ("the search for the best answer", "give it fewer choices to make, or fewer ways to pay".into())
             }
         };
-        let fault = match kind {
-            Failure::OutOfMemory(_) => {
-                format!("ran out of its {} MiB of memory in {work}", self.sandbox.memory_limit >> 20)
-            }
-            _ => format!("did not finish {work} within {:?}", self.sandbox.time_limit),
+        let mebibytes = self.sandbox.memory_limit >> 20;
+        let (kind, fault) = match time {
+            Some(time) => (Failure::OutOfTime(stage), format!("did not finish {work} within {time:?}")),
+            None => (Failure::OutOfMemory(stage), format!("ran out of its {mebibytes} MiB of memory in {work}")),
         };
         self.failure(kind, format!("clingo {fault}; {advice}"))
     }
 
     fn failure(&self, kind: Failure, fault: String) -> Error {
-        Error::Failed { file: self.source.name.clone(), kind, fault }
+        Error::Failed { file: self.sources.first().map(|first| first.name.clone()).unwrap_or_default(), kind, fault }
     }
 }

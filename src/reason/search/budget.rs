@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 /// How much a search may do. A budget of nodes gives the same result on every machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Budget {
     /// So many positions.
     Nodes(u64),

@@ -8,7 +8,7 @@ use crate::{
     asp::{Interface, Sandbox, Signature, Source, Term},
     bomberland::{Game, Order, Turn},
     play::{Encoding, Error, Vocabulary},
-    search::AlphaBeta,
+    search::{AlphaBeta, Budget},
 };
 
 /// The positions that the look-ahead may visit for each unit in each tick.
@@ -39,7 +39,10 @@ impl Strategist {
     /// Says what is wrong with it, and where.
     pub fn new(source: Source, nodes: u64, sandbox: Option<&Sandbox>) -> Result<Self, Error> {
         let searcher = AlphaBeta::new(1 << 13);
-        Self::load(source, Options { searcher, nodes, standoffs: Standoffs::default(), briefs: Vec::new() }, sandbox)
+        let options = Options { searcher, nodes, standoffs: Standoffs::default(), briefs: Vec::new() };
+        let mut strategist = Self::load(source, options, sandbox)?;
+        strategist.chooser_mut().set_budget(Budget::Nodes(nodes));
+        Ok(strategist)
     }
 }
 

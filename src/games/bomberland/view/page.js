@@ -1,7 +1,21 @@
 // Bomberland's drawing and reasons. `page.rs` describes the data; entities and units are as the protocol has them.
 {
-  const { data, stage, reasons, el, colour, surface, label, tile, shape, disc, legend, costTable, startPlayer } =
-    viewer;
+  const {
+    data,
+    stage,
+    reasons,
+    el,
+    colour,
+    surface,
+    label,
+    tile,
+    shape,
+    disc,
+    legend,
+    costTable,
+    drawMarks,
+    startPlayer,
+  } = viewer;
 
   /** @typedef {[number, number]} Cell */
   /** @typedef {CanvasRenderingContext2D} Pen */
@@ -108,7 +122,7 @@
     label(pen, "×", "orange", 0.5);
   };
 
-  /** @type {(cells: (Entity | null)[], units: Unit[], tick: number) => void} */
+  /** @type {(cells: (Entity | null)[], units: Unit[], tick: number) => Pen} */
   const drawBoard = (cells, units, tick) => {
     const pen = surface(board, width, height, Math.min(stage.clientWidth / width, (0.74 * innerHeight) / height));
     /** @type {(x: number, y: number, draw: () => void) => void} */
@@ -139,6 +153,7 @@
       }
     });
     units.forEach((unit) => at(...unit.coordinates, () => figure(pen, unit, tick)));
+    return pen;
   };
 
   /** @type {(team: string, units: Unit[]) => HTMLElement} */
@@ -158,7 +173,8 @@
       frame.units.forEach((unit) => latest.set(unit.unit_id, unit));
     }
     const units = [...latest.values()];
-    drawBoard(cells, units, tick);
+    const tables = (asked[tick] ?? []).map(([, table]) => table);
+    const markKeys = drawMarks(drawBoard(cells, units, tick), tables, (x, y) => [x, height - 1 - y]);
 
     const sample = { ...units[0], unit_id: "c", hp: 3, invulnerable: 0, stunned: 0 };
     /** @type {(name: string, entity: Entity) => [string, (pen: Pen) => void]} */
@@ -178,6 +194,7 @@
         entry("wood", { type: "w" }),
         entry("wider blast", { type: "bp" }),
         entry("freeze", { type: "fp" }),
+        ...markKeys,
       ]),
     );
     const orders = frames.find((frame) => frame.tick === tick + 1)?.orders.join(", ") || "none";

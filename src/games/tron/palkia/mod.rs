@@ -114,7 +114,13 @@ impl Palkia {
         let encoding = &mut self.modules[module as usize];
         let wanted = encoding.chooser().wanted().to_vec();
         let facts = encoding.vocabulary.of(situation, &wanted);
-        encoding.consult(turn, facts, |_, atoms| legal(atoms.first()?.arguments()), &mut reason.consultations)
+        let read = |_: &_, atoms: &[Term]| legal(atoms.first()?.arguments());
+        let answer = encoding.consult(turn, facts, read, &mut reason.consultations)?;
+        // A module that can also play by itself shows a move, which Palkia does not make.
+        if let Some(asked) = reason.consultations.last_mut() {
+            asked.choice.shown.retain(|atom| !atom.is_of(&MOVE));
+        }
+        Ok(answer)
     }
 
     fn why_fill(&self, situation: &Situation) -> Option<&'static str> {

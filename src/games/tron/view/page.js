@@ -1,6 +1,6 @@
 // Tron's drawing and reasons. `page.rs` describes the data.
 {
-  const { data, stage, seatColours, el, colour, surface, label, legend, replay } = viewer;
+  const { data, stage, seatColours, el, colour, surface, label, legend, drawMarks, replay } = viewer;
 
   /** @typedef {[number, number]} Cell */
   /** @typedef {CanvasRenderingContext2D} Pen */
@@ -47,7 +47,7 @@
     return heads.filter(([x, y], i) => i === 0 || x !== heads[i - 1][0] || y !== heads[i - 1][1]);
   };
 
-  /** @type {(position: Position, step: number) => void} */
+  /** @type {(position: Position, step: number) => Pen} */
   const drawBoard = (position, step) => {
     const isLast = step === frames.length - 1;
     const unit = Math.min(stage.clientWidth / width, (0.74 * innerHeight) / height);
@@ -80,10 +80,12 @@
       pen.fill();
       label(pen, String(seat + 1), "panel", 1.5 * radius, y + 0.56, x + 0.5);
     }
+    return pen;
   };
 
   replay((/** @type {Position} */ position, step) => {
-    drawBoard(position, step);
+    const tables = frames[step].decisions.flatMap((decision) => decision.tables);
+    const markKeys = drawMarks(drawBoard(position, step), tables, (x, y) => [x, y]);
     /** @type {[string, (pen: Pen) => void][]} */
     const keys = players.flatMap((name, seat) => {
       const cells = position.territory.reduce(
@@ -111,6 +113,7 @@
     key.replaceChildren(
       legend([
         ...keys,
+        ...markKeys,
         [
           "planned path",
           (pen) =>

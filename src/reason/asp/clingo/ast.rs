@@ -43,6 +43,9 @@ constants! {
         ProjectAtom = clingo_ast_type_e_clingo_ast_type_project_atom,
         ProjectSignature = clingo_ast_type_e_clingo_ast_type_project_signature,
         Defined = clingo_ast_type_e_clingo_ast_type_defined,
+        Definition = clingo_ast_type_e_clingo_ast_type_definition,
+        Aggregate = clingo_ast_type_e_clingo_ast_type_aggregate,
+        Disjunction = clingo_ast_type_e_clingo_ast_type_disjunction,
     }
 }
 
@@ -57,14 +60,19 @@ constants! {
         Comparison = clingo_ast_attribute_e_clingo_ast_attribute_comparison,
         Condition = clingo_ast_attribute_e_clingo_ast_attribute_condition,
         Elements = clingo_ast_attribute_e_clingo_ast_attribute_elements,
+        ExternalType = clingo_ast_attribute_e_clingo_ast_attribute_external_type,
+        Function = clingo_ast_attribute_e_clingo_ast_attribute_function,
         Guards = clingo_ast_attribute_e_clingo_ast_attribute_guards,
         Head = clingo_ast_attribute_e_clingo_ast_attribute_head,
+        IsDefault = clingo_ast_attribute_e_clingo_ast_attribute_is_default,
+        LeftGuard = clingo_ast_attribute_e_clingo_ast_attribute_left_guard,
         Literal = clingo_ast_attribute_e_clingo_ast_attribute_literal,
         Location = clingo_ast_attribute_e_clingo_ast_attribute_location,
         Name = clingo_ast_attribute_e_clingo_ast_attribute_name,
         Parameters = clingo_ast_attribute_e_clingo_ast_attribute_parameters,
         Positive = clingo_ast_attribute_e_clingo_ast_attribute_positive,
         Priority = clingo_ast_attribute_e_clingo_ast_attribute_priority,
+        RightGuard = clingo_ast_attribute_e_clingo_ast_attribute_right_guard,
         Sign = clingo_ast_attribute_e_clingo_ast_attribute_sign,
         Symbol = clingo_ast_attribute_e_clingo_ast_attribute_symbol,
         Term = clingo_ast_attribute_e_clingo_ast_attribute_term,
@@ -99,8 +107,15 @@ pub struct Location {
     pub column: usize,
 }
 
-/// The statements of `program` and of the files that it includes, and the parser's warnings.
-pub fn parse(program: &str) -> Result<(Vec<Node>, Vec<Report>), Report> {
+/// What the parser made of a program and of the files that it includes.
+pub struct Parsed {
+    /// After an error, those that it could still read.
+    pub statements: Vec<Node>,
+    pub errors: Vec<Report>,
+    pub warnings: Vec<Report>,
+}
+
+pub fn parse(program: &str) -> Result<Parsed, Report> {
     unsafe extern "C" fn collect(statement: *mut clingo_ast_t, statements: *mut c_void) -> bool {
         // SAFETY: `parse` passes its list. The statement is only lent, so it is acquired.
         unsafe {
@@ -124,7 +139,8 @@ pub fn parse(program: &str) -> Result<(Vec<Node>, Vec<Report>), Report> {
             NO_MESSAGE_LIMIT,
         )
     };
-    if parsed { Ok((statements, log.warnings)) } else { Err(log.error()) }
+    let errors = if parsed { Vec::new() } else { log.errors() };
+    Ok(Parsed { statements, errors, warnings: log.warnings })
 }
 
 /// A counted reference to a node of a syntax tree. Two are equal if they are the same node.
@@ -192,6 +208,12 @@ impl Node {
         Location { file: unsafe { string(span.begin_file) }, line: span.begin_line, column: span.begin_column }
     }
 
+    /// The place just after it.
+    pub fn end(&self) -> Location {
+        let span = self.span();
+        Location { file: unsafe { string(span.end_file) }, line: span.end_line, column: span.end_column }
+    }
+
     fn span(&self) -> clingo_location {
         let attribute = Attribute::Location as c_int;
         unsafe { fetch(std::mem::zeroed(), |span| clingo_ast_attribute_get_location(self.0, attribute, span)) }
@@ -257,6 +279,32 @@ impl Node {
         unsafe { clingo_ast_attribute_set_ast(self.0, attribute as c_int, child.0) };
     }
 
+    pub fn add_to_body(&self, literal: &Self) {
+        let end = self.children(Attribute::Body).len();
+        unsafe { clingo_ast_attribute_insert_ast_at(self.0, Attribute::Body as c_int, end, literal.0) };
+    }
+
+    /// Puts `term` in the place of every term below this node that `is_replaced`. A term is never optional.
+    pub fn replace(&self, is_replaced: &impl Fn(&Self) -> bool, term: &Self) {
+        for field in self.fields() {
+            let is_list = field.type_ == code(clingo_ast_attribute_type_e_clingo_ast_attribute_type_ast_array);
+            for (place, child) in self.children_in(field).iter().enumerate() {
+                if !is_replaced(child) {
+                    child.replace(is_replaced, term);
+                } else if is_list {
+                    unsafe { clingo_ast_attribute_set_ast_at(self.0, field.attribute, place, term.0) };
+                } else {
+                    unsafe { clingo_ast_attribute_set_ast(self.0, field.attribute, term.0) };
+                }
+            }
+        }
+    }
+
+    pub fn set_name(&self, name: &str) {
+        let name = c_string(name).expect("our own names have no NUL");
+        unsafe { clingo_ast_attribute_set_string(self.0, Attribute::Name as c_int, name.as_ptr()) };
+    }
+
     pub fn set_sign(&self, sign: Sign) {
         unsafe { clingo_ast_attribute_set_number(self.0, Attribute::Sign as c_int, sign as c_int) };
     }
@@ -293,8 +341,7 @@ impl Node {
     /// This statement with `atom` added to its body.
     pub fn requiring(&self, atom: &Self) -> Self {
         let copy = self.deep_copy();
-        let end = self.children(Attribute::Body).len();
-        unsafe { clingo_ast_attribute_insert_ast_at(copy.0, Attribute::Body as c_int, end, atom.as_literal().0) };
+        copy.add_to_body(&atom.as_literal());
         copy
     }
 
@@ -327,7 +374,7 @@ impl Node {
     }
 }
 
-fn integer(number: i32) -> clingo_symbol_t {
+pub(super) fn integer(number: i32) -> clingo_symbol_t {
     let mut symbol = 0;
     // SAFETY: the pointer is to a live value.
     unsafe { clingo_symbol_create_number(number, &mut symbol) };

@@ -3,12 +3,13 @@
 use std::{
     ffi::{CStr, c_char},
     ops::ControlFlow,
-    ptr,
+    ptr, slice,
+    time::Instant,
 };
 
 use clingo_sys::*;
 
-use super::{Log, NO_MESSAGE_LIMIT, Node, Report, c_string, fetch, symbol};
+use super::{Log, NO_MESSAGE_LIMIT, Node, Report, ast::integer, c_string, code, fetch, symbol};
 use crate::asp::{Signature, Term};
 
 /// A ground atom by its number in the solver, or the negation of one by the negative number.
@@ -21,6 +22,40 @@ pub type Literal = clingo_literal_t;
 pub struct Control {
     raw: *mut clingo_control_t,
     log: *mut Log,
+    /// The limit on conflicts that the solver is set to.
+    conflicts: Option<u64>,
+}
+
+/// When a search must stop. A limit on conflicts is the same on every machine.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Limit {
+    pub conflicts: Option<u64>,
+    pub deadline: Option<Instant>,
+}
+
+/// How a search ended.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// It has shown all that there is. If that was nothing, these assumptions are to blame.
+    Exhausted(Vec<Literal>),
+    /// The visitor broke off.
+    Stopped,
+    /// It reached its limit.
+    Cut,
+}
+
+/// Some of a model's terms, which are converted only if they are looked at.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Symbols(Vec<clingo_symbol_t>);
+
+impl Symbols {
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn terms(&self) -> Vec<Term> {
+        self.0.iter().copied().map(symbol::term).collect()
+    }
 }
 
 /// An answer set, while the solver rests on it.
@@ -30,7 +65,7 @@ impl Control {
     /// `options` are those of clingo's command line.
     pub fn new(options: &[&CStr]) -> Result<Self, Report> {
         let options: Vec<*const c_char> = options.iter().map(|option| option.as_ptr()).collect();
-        let mut control = Self { raw: ptr::null_mut(), log: Box::into_raw(Box::default()) };
+        let mut control = Self { raw: ptr::null_mut(), log: Box::into_raw(Box::default()), conflicts: None };
         let (log, raw) = (control.log.cast(), &mut control.raw);
         let made = unsafe {
             clingo_control_new(options.as_ptr(), options.len(), Some(Log::receive), log, NO_MESSAGE_LIMIT, raw)
@@ -69,14 +104,55 @@ impl Control {
     }
 
     /// Checks that every variable is safe. This grounds nothing, so no rule can make it endless.
-    pub fn check_safety(&mut self) -> Result<(), Report> {
-        self.check(unsafe { clingo_control_ground(self.raw, ptr::null(), 0, None, ptr::null_mut()) })
+    pub fn check_safety(&mut self) -> Result<(), Vec<Report>> {
+        let is_safe = unsafe { clingo_control_ground(self.raw, ptr::null(), 0, None, ptr::null_mut()) };
+        if is_safe { Ok(()) } else { Err(unsafe { &mut *self.log }.errors()) }
+    }
+
+    /// Sets an option such as `solve.opt_mode` for the searches that follow.
+    pub fn configure(&mut self, option: &CStr, value: &str) -> Result<(), Report> {
+        let value = c_string(value)?;
+        let (mut configuration, mut key) = (ptr::null_mut(), 0);
+        self.check(unsafe {
+            clingo_control_configuration(self.raw, &mut configuration)
+                && clingo_configuration_root(configuration, &mut key)
+                && clingo_configuration_map_at(configuration, key, option.as_ptr(), &mut key)
+                && clingo_configuration_value_set(configuration, key, value.as_ptr())
+        })
     }
 
     /// Grounds the part `base`.
     pub fn ground(&mut self) -> Result<(), Report> {
-        let base = clingo_part { name: c"base".as_ptr(), params: ptr::null(), size: 0 };
-        self.check(unsafe { clingo_control_ground(self.raw, &base, 1, None, ptr::null_mut()) })
+        self.ground_parts(&[(c"base", None)])
+    }
+
+    /// Grounds parts together, each given by its name and its parameter, if it has one.
+    pub fn ground_parts(&mut self, parts: &[(&CStr, Option<i32>)]) -> Result<(), Report> {
+        let values: Vec<_> = parts.iter().map(|(_, parameter)| parameter.map(integer)).collect();
+        let mut raw = Vec::new();
+        for ((name, _), value) in parts.iter().zip(&values) {
+            let parameters = value.as_slice();
+            raw.push(clingo_part { name: name.as_ptr(), params: parameters.as_ptr(), size: parameters.len() });
+        }
+        self.check(unsafe { clingo_control_ground(self.raw, raw.as_ptr(), raw.len(), None, ptr::null_mut()) })
+    }
+
+    pub fn make_external_true(&mut self, atom: Literal) -> Result<(), Report> {
+        let value = code(clingo_truth_value_e_clingo_truth_value_true);
+        self.check(unsafe { clingo_control_assign_external(self.raw, atom, value) })
+    }
+
+    /// Makes an external atom false for good.
+    pub fn release_external(&mut self, atom: Literal) -> Result<(), Report> {
+        self.check(unsafe { clingo_control_release_external(self.raw, atom) })
+    }
+
+    /// The value of a `#const`.
+    pub fn constant(&self, name: &str) -> Option<Term> {
+        let name = c_string(name).ok()?;
+        let exists = fetch(false, |exists| unsafe { clingo_control_has_const(self.raw, name.as_ptr(), exists) });
+        let value = || fetch(0, |value| unsafe { clingo_control_get_const(self.raw, name.as_ptr(), value) });
+        exists.then(|| symbol::term(value()))
     }
 
     /// The ground atoms of a predicate that some answer set might hold.
@@ -111,21 +187,62 @@ impl Control {
     pub fn solve(
         &mut self,
         assumptions: &[Literal],
-        mut visit: impl FnMut(&Model) -> ControlFlow<()>,
-    ) -> Result<(), Report> {
-        let mode = clingo_solve_mode_e_clingo_solve_mode_yield;
+        limit: Limit,
+        visit: impl FnMut(&Model) -> ControlFlow<()>,
+    ) -> Result<Ending, Report> {
+        if limit.conflicts != self.conflicts {
+            let most = limit.conflicts.filter(|&most| most < u32::MAX.into());
+            self.configure(c"solve.solve_limit", &most.map_or("umax".into(), |most| most.to_string()))?;
+            self.conflicts = limit.conflicts;
+        }
+        // Only a search on a thread of its own can be waited for until a deadline.
+        let threaded = if limit.deadline.is_some() { clingo_solve_mode_e_clingo_solve_mode_async } else { 0 };
+        let mode = clingo_solve_mode_e_clingo_solve_mode_yield | threaded;
         let (first, count) = (assumptions.as_ptr(), assumptions.len());
         let mut handle = ptr::null_mut();
         unsafe {
             self.check(clingo_control_solve(self.raw, mode, first, count, None, ptr::null_mut(), &mut handle))?;
-            let searched = loop {
-                let mut model = ptr::null();
-                let found = clingo_solve_handle_resume(handle) && clingo_solve_handle_model(handle, &mut model);
-                if !found || model.is_null() || visit(&Model(model)).is_break() {
-                    break self.check(found);
+            let ending = self.follow(handle, limit.deadline, visit);
+            self.check(clingo_solve_handle_close(handle)).and(ending)
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `handle` is of a search of this control that is still open.
+    unsafe fn follow(
+        &self,
+        handle: *mut clingo_solve_handle_t,
+        deadline: Option<Instant>,
+        mut visit: impl FnMut(&Model) -> ControlFlow<()>,
+    ) -> Result<Ending, Report> {
+        unsafe {
+            loop {
+                if let Some(deadline) = deadline {
+                    let Some(left) = deadline.checked_duration_since(Instant::now()) else { return Ok(Ending::Cut) };
+                    let mut is_ready = false;
+                    clingo_solve_handle_wait(handle, left.as_secs_f64(), &mut is_ready);
+                    if !is_ready {
+                        return Ok(Ending::Cut);
+                    }
                 }
-            };
-            searched.and(self.check(clingo_solve_handle_close(handle)))
+                let mut model = ptr::null();
+                self.check(clingo_solve_handle_model(handle, &mut model))?;
+                if model.is_null() {
+                    break;
+                }
+                if visit(&Model(model)).is_break() {
+                    return Ok(Ending::Stopped);
+                }
+                self.check(clingo_solve_handle_resume(handle))?;
+            }
+            let result = fetch(0, |result| clingo_solve_handle_get(handle, result));
+            if result & clingo_solve_result_e_clingo_solve_result_exhausted == 0 {
+                return Ok(Ending::Cut);
+            }
+            let mut count = 0;
+            let core = fetch(ptr::null(), |core| clingo_solve_handle_core(handle, core, &mut count));
+            Ok(Ending::Exhausted(if count == 0 { Vec::new() } else { slice::from_raw_parts(core, count).into() }))
         }
     }
 
@@ -160,13 +277,32 @@ impl Model {
         }
     }
 
+    /// The sum of the weights at each level that has any, from the highest down.
+    pub fn costs(&self) -> Vec<i64> {
+        let mut costs = vec![0; fetch(0, |levels| unsafe { clingo_model_cost_size(self.0, levels) })];
+        unsafe { clingo_model_cost(self.0, costs.as_mut_ptr(), costs.len()) };
+        costs
+    }
+
+    pub fn holds(&self, literal: Literal) -> bool {
+        fetch(false, |holds| unsafe { clingo_model_is_true(self.0, literal, holds) })
+    }
+
     /// The atoms and terms that `#show` selects.
-    pub fn shown(&self) -> Vec<Term> {
-        let shown = clingo_show_type_e_clingo_show_type_shown;
-        let mut symbols = vec![0; fetch(0, |count| unsafe { clingo_model_symbols_size(self.0, shown, count) })];
-        if !unsafe { clingo_model_symbols(self.0, shown, symbols.as_mut_ptr(), symbols.len()) } {
-            return Vec::new();
+    pub fn shown(&self) -> Symbols {
+        self.symbols(clingo_show_type_e_clingo_show_type_shown)
+    }
+
+    /// All its atoms, shown or not.
+    pub fn atoms(&self) -> Symbols {
+        self.symbols(clingo_show_type_e_clingo_show_type_atoms)
+    }
+
+    fn symbols(&self, which: clingo_show_type_bitset_t) -> Symbols {
+        let mut symbols = vec![0; fetch(0, |count| unsafe { clingo_model_symbols_size(self.0, which, count) })];
+        if !unsafe { clingo_model_symbols(self.0, which, symbols.as_mut_ptr(), symbols.len()) } {
+            symbols.clear();
         }
-        symbols.into_iter().map(symbol::term).collect()
+        Symbols(symbols)
     }
 }

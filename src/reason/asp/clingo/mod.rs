@@ -17,7 +17,8 @@ use clingo_sys::*;
 
 pub use self::{
     ast::{Attribute, Kind, Location, Node, Relation, Sign, parse},
-    control::{Control, Literal},
+    control::{Control, Ending, Limit, Literal, Model, Symbols},
+    symbol::parse_term,
 };
 use super::Mistake;
 
@@ -40,13 +41,14 @@ pub struct Report {
 /// What clingo has said during some calls.
 #[derive(Default)]
 struct Log {
-    /// Later errors are mostly echoes of the first.
-    first_error: Option<String>,
+    errors: Vec<String>,
     warnings: Vec<Report>,
 }
 
 /// clingo would drop messages past a limit, so that one that repeats could hide all the others.
 const NO_MESSAGE_LIMIT: c_uint = c_uint::MAX;
+
+const MAX_ERRORS: usize = 20;
 
 impl Log {
     /// clingo's logger callback.
@@ -59,7 +61,9 @@ impl Log {
         let (log, text) = unsafe { (&mut *log.cast::<Self>(), string(message)) };
         let kind = match code as clingo_warning_e {
             clingo_warning_e_clingo_warning_runtime_error => {
-                log.first_error.get_or_insert(text);
+                if log.errors.len() < MAX_ERRORS {
+                    log.errors.push(text);
+                }
                 return;
             }
             clingo_warning_e_clingo_warning_operation_undefined => Mistake::UndefinedOperation,
@@ -71,12 +75,21 @@ impl Log {
         }
     }
 
-    /// The error of the call that has just failed.
+    /// The errors of the call that has just failed. There is at least one.
+    fn errors(&mut self) -> Vec<Report> {
+        if self.errors.is_empty() {
+            // SAFETY: the message is null or a string, and is copied before the next call overwrites it.
+            self.errors.push(unsafe { string(clingo_error_message()) });
+        }
+        let report = |text: String| {
+            let kind = if text.contains("unsafe variables") { Mistake::UnsafeVariable } else { Mistake::Syntax };
+            Report { kind, text }
+        };
+        self.errors.drain(..).map(report).collect()
+    }
+
     fn error(&mut self) -> Report {
-        // SAFETY: the message is null or a string, and is copied before the next call overwrites it.
-        let text = self.first_error.take().unwrap_or_else(|| unsafe { string(clingo_error_message()) });
-        let kind = if text.contains("unsafe variables") { Mistake::UnsafeVariable } else { Mistake::Syntax };
-        Report { kind, text }
+        self.errors().remove(0)
     }
 }
 

@@ -55,3 +55,11 @@ pub fn of(term: &Term) -> Result<clingo_symbol_t, Report> {
     }
     if is_made { Ok(symbol) } else { Err(Log::default().error()) }
 }
+
+/// The ground term that `text` evaluates to, if it is one.
+pub fn parse_term(text: &str) -> Option<Term> {
+    let (text, mut log, mut symbol) = (c_string(text).ok()?, Log::default(), 0);
+    let log = ptr::from_mut(&mut log).cast();
+    // SAFETY: every pointer outlives the call.
+    unsafe { clingo_parse_term(text.as_ptr(), Some(Log::receive), log, 1, &mut symbol) }.then(|| term(symbol))
+}

@@ -1,0 +1,170 @@
+//! A program whose constraints can be switched off.
+//!
+//! `:- body.` becomes `BROKEN(Number, Variables) :- body.`, and is enforced by assuming that atom false.
+//! The bounds of a choice rule are such a constraint too. A constraint only removes answers, so what
+//! clashes goes on clashing when more are enforced.
+
+use std::{collections::BTreeMap, ops::ControlFlow, time::Instant};
+
+use itertools::Itertools;
+
+use super::{
+    odd_loops,
+    rewrite::{body, conjunction, number_of, tuple, variables_of},
+};
+use crate::asp::{
+    Error, Signature, Term,
+    clingo::{Attribute, Control, Ending, Kind, Limit, Literal, Model, Node, Sign},
+    errata,
+    program::{NO_UNDEFINED_ATOMS, Program},
+    recursion::predicates,
+    syntax::{derived_atoms, positive_atom},
+};
+
+const BROKEN: &str = "_ludologic_broken";
+/// `SKIPPED(Number)` may be chosen freely, and switches off a rule that can destroy answers without being a constraint.
+const SKIPPED: &str = "_ludologic_skipped";
+
+/// clingo's signs and functions, in the order of their numbers.
+const RELATIONS: [&str; 6] = [">", "<", "<=", ">=", "!=", "="];
+const FUNCTIONS: [&str; 5] = ["#count", "#sum", "#sum+", "#min", "#max"];
+
+pub struct Relaxed<'a> {
+    pub program: &'a Program,
+    pub control: Control,
+    pub deadline: Option<Instant>,
+    /// For each constraint that has instances, the assumption that enforces them all.
+    pub constraints: BTreeMap<usize, Literal>,
+    /// For each rule that can be skipped, the assumption that keeps it.
+    pub skippable: BTreeMap<usize, Literal>,
+}
+
+/// Whether some answer holds some assumptions.
+pub enum Test<T> {
+    Satisfiable(T),
+    /// With the assumptions that the solver blames.
+    Unsatisfiable(Vec<Literal>),
+    Unknown,
+}
+
+impl Program {
+    /// Grounds the program with no constraint enforced, and with the `added` statements.
+    pub fn relax(&self, facts: &[Term], added: &[Node], deadline: Option<Instant>) -> Result<Relaxed<'_>, Error> {
+        let loops = odd_loops::Candidates::new(self);
+        let mut kept = Vec::new();
+        let mut ours = format!("{BROKEN}(N) :- {BROKEN}(N,_).\n{}", loops.edge_rules());
+        for (number, statement) in self.statements.iter().enumerate() {
+            if !statement.is(Kind::Rule) {
+                let only_prefers = [Kind::Minimize, Kind::ShowTerm].into_iter().any(|kind| statement.is(kind));
+                kept.extend((!only_prefers).then(|| statement.clone()));
+                continue;
+            }
+            let Split { head, violation } = split(&statement.child(Attribute::Head));
+            let is_skippable = loops.negates_own_loop(number) || derives_negation(statement);
+            if violation.is_none() && !is_skippable {
+                kept.push(statement.clone());
+                continue;
+            }
+            let body = body(statement);
+            if let Some(violation) = violation {
+                ours += &format!("{BROKEN}({number},{}) :- {body}; {violation}.\n", tuple(variables_of(statement)));
+            }
+            match head {
+                Some(head) if is_skippable => {
+                    ours += &format!("{{ {SKIPPED}({number}) }}. {head} :- {body}; not {SKIPPED}({number}).\n");
+                }
+                Some(head) => ours += &format!("{head} :- {body}.\n"),
+                None => {}
+            }
+        }
+
+        let ours = self.parse_ours(&ours)?;
+        let options = [NO_UNDEFINED_ATOMS, errata::NO_GAMMA_RULES, errata::NO_EQUIVALENCES];
+        let control = self.ground(&options, facts, kept.iter().chain(&ours).chain(added))?;
+        let mut relaxed =
+            Relaxed { program: self, control, deadline, constraints: BTreeMap::new(), skippable: BTreeMap::new() };
+        let denied = |(atom, literal): (Term, Literal)| (number_of(&atom), -literal);
+        relaxed.constraints = relaxed.atoms(BROKEN, 1)?.into_iter().map(denied).collect();
+        relaxed.skippable = relaxed.atoms(SKIPPED, 1)?.into_iter().map(denied).collect();
+        Ok(relaxed)
+    }
+}
+
+impl Relaxed<'_> {
+    /// The ground atoms of one of our predicates that some answer might hold, in order.
+    pub fn atoms(&mut self, name: &'static str, arity: usize) -> Result<Vec<(Term, Literal)>, Error> {
+        let atoms = self.control.atoms(&Signature::new(name, arity)).map_err(self.program.solver_failure())?;
+        Ok(atoms.into_iter().sorted().collect())
+    }
+
+    /// The instances of all constraints, as `BROKEN` atoms, each with the assumption that enforces it.
+    pub fn instances(&mut self) -> Result<Vec<(Term, Literal)>, Error> {
+        Ok(self.atoms(BROKEN, 2)?.into_iter().map(|(atom, literal)| (atom, -literal)).collect())
+    }
+
+    /// Looks for an answer, within so many `conflicts`, and returns what `read` makes of it.
+    pub fn test<T>(
+        &mut self,
+        assumptions: &[Literal],
+        conflicts: Option<u64>,
+        read: impl Fn(&Model) -> T,
+    ) -> Result<Test<T>, Error> {
+        let mut found = None;
+        let ending = self.control.solve(assumptions, Limit { conflicts, deadline: self.deadline }, |model| {
+            found = Some(read(model));
+            ControlFlow::Break(())
+        });
+        Ok(match (found, ending.map_err(self.program.solver_failure())?) {
+            (Some(found), _) => Test::Satisfiable(found),
+            (None, Ending::Exhausted(core)) => Test::Unsatisfiable(core),
+            (None, _) => Test::Unknown,
+        })
+    }
+}
+
+/// Whether a rule derives a classical negation, `-p`, which clingo forbids beside `p`.
+pub fn derives_negation(rule: &Node) -> bool {
+    predicates(&derived_atoms(rule)).iter().any(|predicate| predicate.name.starts_with('-'))
+}
+
+/// A rule's head as what it derives, and a literal that holds where it is violated.
+struct Split {
+    head: Option<String>,
+    violation: Option<String>,
+}
+
+fn split(head: &Node) -> Split {
+    if head.is(Kind::Literal) && positive_atom(head).is_none() {
+        let negation = if head.number(Attribute::Sign) == Sign::Not as i32 { "" } else { "not " };
+        return Split { head: None, violation: Some(format!("{negation}{}", head.child(Attribute::Atom))) };
+    }
+    let guard = |side| head.children(side).pop().map(|it| (RELATIONS[it.number(Attribute::Comparison) as usize], it));
+    let left = guard(Attribute::LeftGuard).map(|(sign, guard)| format!("{} {sign}", guard.child(Attribute::Term)));
+    let right = guard(Attribute::RightGuard).map(|(sign, guard)| format!("{sign} {}", guard.child(Attribute::Term)));
+    let elements = head.children(Attribute::Elements);
+    if left.is_none() && right.is_none() {
+        return Split { head: Some(head.to_string()), violation: None };
+    }
+    if head.is(Kind::Aggregate) {
+        return Split {
+            head: Some(format!("{{ {} }}", elements.iter().join("; "))),
+            violation: Some(format!("not {head}")),
+        };
+    }
+
+    let counted = |element: &Node| {
+        let chosen = element.child(Attribute::Condition);
+        let literals = [chosen.children(Attribute::Literal), chosen.children(Attribute::Condition)].concat();
+        format!("{} : {}", element.children(Attribute::Terms).iter().join(","), literals.iter().join(", "))
+    };
+    let choices = conjunction(elements.iter().map(|element| element.child(Attribute::Condition)));
+    let function = FUNCTIONS[head.number(Attribute::Function) as usize];
+    let (left, right) = (left.unwrap_or_default(), right.unwrap_or_default());
+    let violation = format!("not {left} {function} {{ {} }} {right}", elements.iter().map(counted).join("; "));
+    Split { head: Some(format!("{{ {choices} }}")), violation: Some(violation) }
+}
+
+/// Whether `rule` is a constraint, or has bounds.
+pub fn constrains(rule: &Node) -> bool {
+    split(&rule.child(Attribute::Head)).violation.is_some()
+}

@@ -1,0 +1,4 @@
+person(barber;mayor).
+{ open }.
+shaves(barber,X) :- open, person(X), not shaves(X,X).
+:- not open.
