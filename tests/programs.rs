@@ -30,7 +30,7 @@ fn follow(page: &Path) -> String {
     // Debug builds stand in for release builds, and `cargo test` is what is running.
     const CARGO: &str = r#"cargo() { case "$*" in
         "run --release -- "*) hitman-solve "${@:4}";; "run --release --example "*) command cargo build -q --manifest-path "$ROOT/Cargo.toml" --example "$4"; "$EXAMPLES/$4" "${@:6}";;
-        test) ;; *) false;; esac; }"#;
+        test) ;; "run --release --bin ludologic -- "*) ludologic "${@:6}";; *) false;; esac; }"#;
     let (scratch, text) = (Scratch::new(), fs::read_to_string(page).unwrap());
     for folder in ["encodings", "examples", "maps", "weights"] {
         symlink(fs::canonicalize(folder).unwrap(), scratch.path(folder)).unwrap();

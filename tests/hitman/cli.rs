@@ -35,7 +35,7 @@ fn exit_statuses_tell_bad_input_from_an_impossible_mission() {
     let scratch = Scratch::new();
     solve(&[&scratch.file("bad.txt", ". T\n. X")]).refuses(&["bad.txt:2:3", "`X`"]);
     solve(&[&scratch.path("none.txt")]).refuses(&["none.txt"]);
-    solve(&["--solver", "no-such-solver"]).refuses(&["no-such-solver", "could not be started"]);
+    solve(&["--solver", "no-such-solver"]).refuses(&["no-such-solver", "there is no such program"]);
     let run = solve(&[&scratch.file("shut.txt", ". W # T")]);
     assert!(run.status == 1 && run.stderr.contains("the target at (3,0) is shut off"), "{run:?}");
 }
