@@ -57,7 +57,9 @@ fn an_incremental_program_grows_until_it_has_an_answer() {
     assert_eq!(solution.answers[0].charges.iter().map(|it| (it.rule.line, it.cost)).collect_vec(), [(7, 13)]);
 
     let lines = |solution: Solution| solution.conflict.unwrap().clashes.iter().map(|it| it.rule.line).collect_vec();
-    assert_eq!(lines(solve(text, &Query::why_not("at(6,2)"))), [6]);
+    let forbidden = solve(text, &Query::why_not("at(6,2)"));
+    assert_eq!(forbidden.conflict.as_ref().unwrap().clashes[0].instances, [":- at(6,2)."]);
+    assert_eq!(lines(forbidden), [6]);
     let derivation = solve(text, &Query::why("at(7,3)")).derivation.unwrap();
     assert_eq!(derivation.last().unwrap().from.iter().sorted().join(" "), "at(5,2) jump(2,3)");
     assert_eq!(lines(solve(&format!("{text} #const imax=3."), &Query::default())), [9]);

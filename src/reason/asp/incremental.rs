@@ -17,6 +17,9 @@ pub const STOPPING_CONSTANTS: [&str; 3] = ["imin", "imax", "istop"];
 /// Declares the atom that tells the part `check` which step is the last.
 pub const QUERY_DECLARATION: &str = "#program check(t). #external query(t).";
 
+/// Before a part's parameter, this makes the name of the variable that stands for it in an unrolled program.
+pub const STEP_VARIABLE: &str = "_Step_";
+
 /// A statement of the part `step(t)` or `check(t)`.
 #[derive(Debug)]
 pub struct Repeated {
@@ -69,10 +72,10 @@ impl Program {
         let mut statements = self.statements.clone();
         for Repeated { part, statement } in repeated {
             let first = if part.name() == "check" { 0 } else { 1 };
-            let parsed = self.parse_ours(&format!(":- _Step={first}..{last}."))?;
+            let parameter = part.child(Attribute::Parameters).name();
+            let parsed = self.parse_ours(&format!(":- {STEP_VARIABLE}{parameter}={first}..{last}."))?;
             let range = parsed[parsed.len() - 1].child(Attribute::Body);
             let variable = &range.descendants(Kind::Variable)[0];
-            let parameter = part.child(Attribute::Parameters).name();
             let copy = statement.deep_copy();
             copy.replace(&|term| term.is(Kind::SymbolicTerm) && term.to_string() == parameter, variable);
             copy.add_to_body(&range);

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use crate::asp::{
     Term,
     clingo::{Attribute, Kind, Node},
+    incremental::STEP_VARIABLE,
     syntax::{is_simple, variables},
 };
 
@@ -55,7 +56,8 @@ pub fn instantiate(text: &str, variables: &[String], values: &[Term]) -> String 
     let mut is_quoted = false;
     for piece in text.split_inclusive(|c| !is_of_word(c)) {
         let word = piece.trim_end_matches(|c| !is_of_word(c));
-        match variables.iter().zip(values).find(|(variable, _)| *variable == word && !is_quoted) {
+        let is_meant = |variable: &str| variable == word || variable.strip_prefix(STEP_VARIABLE) == Some(word);
+        match variables.iter().zip(values).find(|(variable, _)| is_meant(variable) && !is_quoted) {
             Some((_, value)) => instance += &format!("{value}{}", &piece[word.len()..]),
             None => instance += piece,
         }
