@@ -106,7 +106,7 @@ impl Prepared {
             return Err(self.misfit(atoms, shape));
         }
         let Some((answer, witness)) = fastrand::Rng::with_seed(seed).choice(&optima.answers) else {
-            let conflict = self.relax(facts, "")?.conflict(&[], true)?;
+            let conflict = self.relax(facts, "")?.conflict_with_instances(None)?;
             return Err(Error::NoAnswer { file: self.program.sources.name.clone(), conflict });
         };
 
@@ -221,7 +221,7 @@ impl Prepared {
             let mut relaxed = self.relax(&question.facts, "")?;
             let atoms = self.outputs(&mut relaxed.control)?;
             for option in options.iter_mut().filter(|option| option.payments.is_none()) {
-                let conflict = relaxed.conflict(&alone(&atoms, &option.atom), false)?;
+                let conflict = relaxed.conflict(&alone(&atoms, &option.atom))?;
                 option.ruled_out_by = conflict.clashes.into_iter().map(|clash| clash.rule).collect();
             }
         }

@@ -45,10 +45,15 @@ pub fn may_have_three_levels(statements: &[Node]) -> bool {
 pub fn correct(text: &str, statements: &mut [Node]) {
     let mut files = Files::default();
     files.lines.insert(PARSED_TEXT.into(), split_lines(text.as_bytes()));
+    let may_have_hexadecimals = text.contains("0x") || text.contains("#include");
     for statement in statements {
-        restore_negations(statement, &mut files);
-        reread_hexadecimals(statement, &mut files);
-        *statement = hide_comparisons(statement);
+        if may_have_hexadecimals {
+            reread_hexadecimals(statement, &mut files);
+        }
+        if !syntax::is_bare_atom(statement) {
+            restore_negations(statement, &mut files);
+            *statement = hide_comparisons(statement);
+        }
     }
 }
 

@@ -6,7 +6,7 @@
 use regex_lite::Regex;
 
 use super::{
-    Error, Signature, Term,
+    Error, Term,
     clingo::{Attribute, Control, Kind, Node, Report},
     program::Program,
 };
@@ -52,10 +52,8 @@ pub fn goes_on(control: &Control, step: i32, is_satisfiable: bool) -> bool {
 
 /// Grounds `step`, and makes it the last.
 pub fn ground_step(control: &mut Control, step: i32) -> Result<(), Report> {
-    let query = |control: &mut Control, step: i32| {
-        let atoms = control.atoms(&Signature::new("query", 1))?;
-        Ok(atoms.into_iter().find(|(atom, _)| atom.arguments() == [step.into()]).map(|(_, literal)| literal))
-    };
+    let query =
+        |control: &mut Control, step: i32| control.literal(&Term::Function("query".into(), [step.into()].into()));
     if let Some(earlier) = query(control, step - 1)? {
         control.release_external(earlier)?;
     }

@@ -11,6 +11,7 @@ use super::{
     incremental::{self, Repeated, STOPPING_CONSTANTS},
     recursion,
     source::Sources,
+    syntax,
 };
 
 /// clingo would warn of an input that has no facts this turn, and of our own predicates.
@@ -49,8 +50,8 @@ impl Program {
 
         let is_whole = parsed.errors.is_empty();
         let mut control = Control::new(&[NO_UNDEFINED_ATOMS]).map_err(invalid)?;
-        let checked =
-            control.add(&parsed.statements).map_err(|error| vec![error]).and_then(|()| control.check_safety());
+        let rules = parsed.statements.iter().filter(|statement| !syntax::is_plain_fact(statement));
+        let checked = control.add(rules).map_err(|error| vec![error]).and_then(|()| control.check_safety());
         parsed.errors.extend(checked.err().into_iter().flatten());
         parsed.warnings.extend(control.take_warnings());
         warnings.extend(parsed.warnings.iter().filter_map(|report| diagnose::warning(&sources, report)));
@@ -88,13 +89,24 @@ impl Program {
         facts: &[Term],
         statements: impl IntoIterator<Item = &'a Node>,
     ) -> Result<Control, Error> {
+        self.ground_by(options, facts, statements, Control::ground)
+    }
+
+    /// The same for other parts than `base`.
+    pub fn ground_by<'a>(
+        &self,
+        options: &[&CStr],
+        facts: &[Term],
+        statements: impl IntoIterator<Item = &'a Node>,
+        ground_parts: impl FnOnce(&mut Control) -> Result<(), Report>,
+    ) -> Result<Control, Error> {
         let ground = || {
             let mut control = Control::new(options)?;
             if !facts.is_empty() {
                 control.add_facts(facts)?;
             }
             control.add(statements)?;
-            control.ground()?;
+            ground_parts(&mut control)?;
             Ok(control)
         };
         ground().map_err(|report| self.failure(&report, Stage::Grounding))

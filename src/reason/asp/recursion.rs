@@ -11,12 +11,12 @@ use petgraph::{Graph, algo::tarjan_scc};
 use super::{
     Signature,
     clingo::{Attribute, Kind, Node, Relation},
-    syntax::{derived_atoms, is_simple, positive_atom, signatures, variables},
+    syntax::{derived_atoms, is_bare_atom, is_simple, positive_atom, signatures, variables},
 };
 
 /// The first rule that seems to derive ever more atoms, such as `n(X+1) :- n(X).`
 pub fn endless_rule(statements: &[Node]) -> Option<&Node> {
-    let rules = statements.iter().filter(|statement| statement.is(Kind::Rule));
+    let rules = statements.iter().filter(|statement| statement.is(Kind::Rule) && !is_bare_atom(statement));
     let loops = components(rules.clone(), body_atoms);
     let is_endless = |rule: &&Node| {
         let heads = predicates(&derived_atoms(rule));
@@ -28,7 +28,7 @@ pub fn endless_rule(statements: &[Node]) -> Option<&Node> {
 
 /// Whether the ground program may have disjunctions. The grounder also writes aggregates on a loop with them.
 pub fn may_be_disjunctive(statements: &[Node]) -> bool {
-    let rules = statements.iter().filter(|statement| statement.is(Kind::Rule));
+    let rules = statements.iter().filter(|statement| statement.is(Kind::Rule) && !is_bare_atom(statement));
     let atoms_in = |literals: Vec<Node>| literals.iter().flat_map(|it| it.descendants(Kind::SymbolicAtom)).collect();
     let loops = components(rules.clone(), |rule| atoms_in(rule.children(Attribute::Body)));
     rules.into_iter().any(|rule| {

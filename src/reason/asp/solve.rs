@@ -20,6 +20,7 @@ use crate::text::quote;
 const USUAL_ANSWERS: usize = 100;
 const USUAL_CONFLICTS: u64 = 2000;
 const USUAL_SHOWN: usize = 5000;
+const USUAL_ATOMS: usize = 20_000;
 /// The most terms in all the answers of one list. More would not fit in a sandbox's reply.
 const MAX_SHOWN: usize = 300_000;
 
@@ -115,13 +116,7 @@ impl Program {
         }
         options.push(NO_UNDEFINED_ATOMS);
         statements.extend(self.parse_ours(QUERY_DECLARATION)?);
-        let ground_first_step = || {
-            let mut control = Control::new(&options)?;
-            control.add(&statements)?;
-            incremental::ground_step(&mut control, 0)?;
-            Ok(control)
-        };
-        ground_first_step().map_err(|report| self.failure(&report, Stage::Grounding))
+        self.ground_by(&options, &[], &statements, |control| incremental::ground_step(control, 0))
     }
 }
 
@@ -182,7 +177,7 @@ impl Search<'_> {
         let Some(best) = best else {
             if is_settled {
                 self.solution.all_listed = true;
-                let conflict = self.program.relax(&[], &[], self.deadline)?.conflict(&[], true)?;
+                let conflict = self.program.relax(&[], &[], self.deadline)?.conflict_with_instances(None)?;
                 self.solution.complete = conflict.minimal;
                 self.solution.conflict = Some(conflict);
             }
@@ -218,6 +213,7 @@ impl Search<'_> {
         let (most, most_shown, conflicts) = match (query.models, query.listing) {
             (Some(0), _) | (None, Listing::All) => (usize::MAX, MAX_SHOWN, None),
             (Some(most), _) => (most, MAX_SHOWN, None),
+            (None, _) if self.control.atom_count() > USUAL_ATOMS => (1, USUAL_SHOWN, None),
             (None, _) => (USUAL_ANSWERS, USUAL_SHOWN, Some(USUAL_CONFLICTS)),
         };
         let mut listed = Vec::new();
@@ -268,7 +264,7 @@ impl Search<'_> {
     }
 
     fn explain(&mut self, atom: &Term, derives: bool) -> Result<(), Error> {
-        let literal = literal_of(self.program, &mut self.control, atom)?;
+        let literal = self.control.literal(atom).map_err(self.program.solver_failure())?;
         let best = literal.map(|literal| self.best(&[literal], derives)).transpose()?.flatten();
         let Some(Found { shown, atoms, .. }) = best else {
             return if self.solution.complete { self.forbid(atom) } else { Ok(()) };
@@ -287,8 +283,8 @@ impl Search<'_> {
     fn forbid(&mut self, atom: &Term) -> Result<(), Error> {
         let (attempts, rules) = self.program.attempts(atom)?;
         let mut relaxed = self.program.relax(&[], &rules, self.deadline)?;
-        let literal = literal_of(self.program, &mut relaxed.control, atom)?;
-        let conflict = literal.map(|literal| relaxed.conflict(&[literal], true)).transpose()?;
+        let literal = relaxed.control.literal(atom).map_err(self.program.solver_failure())?;
+        let conflict = literal.map(|_| relaxed.conflict_with_instances(Some(atom))).transpose()?;
         match conflict.filter(|conflict| !conflict.clashes.is_empty()) {
             Some(conflict) => {
                 self.solution.complete = conflict.minimal;
@@ -319,13 +315,6 @@ impl Search<'_> {
                 .collect(),
         }
     }
-}
-
-fn literal_of(program: &Program, control: &mut Control, atom: &Term) -> Result<Option<Literal>, Error> {
-    let Term::Function(name, arguments) = atom else { return Ok(None) };
-    let atoms =
-        control.atoms(&Signature { name: name.clone(), arity: arguments.len() }).map_err(program.solver_failure())?;
-    Ok(atoms.into_iter().find(|(other, _)| other == atom).map(|(_, literal)| literal))
 }
 
 /// What each weak constraint charges `answer` more than `best`.

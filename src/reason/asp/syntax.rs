@@ -123,3 +123,19 @@ pub fn signatures(term: &Node) -> Vec<Signature> {
 pub fn variables(node: &Node) -> BTreeSet<String> {
     node.descendants(Kind::Variable).iter().map(Node::name).collect()
 }
+
+/// Whether `statement` is one atom with no body. Large instances are nearly all such, and most checks can skip them.
+pub fn is_bare_atom(statement: &Node) -> bool {
+    statement.is(Kind::Rule)
+        && statement.children(Attribute::Body).is_empty()
+        && positive_atom(&statement.child(Attribute::Head)).is_some()
+}
+
+/// Whether `statement` is a bare atom whose arguments are constants, so that nothing can be wrong with it.
+pub fn is_plain_fact(statement: &Node) -> bool {
+    let term = || statement.child(Attribute::Head).child(Attribute::Atom).child(Attribute::Symbol);
+    let is_plain = |term: Node| {
+        term.is(Kind::Function) && term.children(Attribute::Arguments).iter().all(|it| it.is(Kind::SymbolicTerm))
+    };
+    is_bare_atom(statement) && is_plain(term())
+}

@@ -32,8 +32,10 @@ use crate::{
 const WORKER_VARIABLE: &str = "LUDOLOGIC_ASP_WORKER";
 /// The line that a worker prints between grounding and solving, so that a limit is laid to the right one.
 const GROUNDED: &str = "grounded";
-/// The most time for grounding a program with a rule that seems endless.
+/// The most time for grounding a short program with a rule that seems endless.
 const PATIENCE_WITH_ENDLESS_RULE: Duration = Duration::from_secs(10);
+/// A program of more bytes has enough facts to keep a finite rule busy for long.
+const SHORT_PROGRAM: usize = 1 << 16;
 
 /// Where and within what limits an encoding runs.
 #[derive(Clone, Debug)]
@@ -213,8 +215,9 @@ impl Worker {
     /// How long `request` may take until the end of `stage`. A search that is given a time may use it, on top of the limit.
     fn time_limit(&self, request: &Request, stage: Stage) -> Duration {
         let usual = self.sandbox.time_limit;
+        let is_short = self.sources.iter().all(|source| source.text.len() <= SHORT_PROGRAM);
         match (request, stage) {
-            (_, Stage::Grounding) if self.endless_rule.is_some() => usual.min(PATIENCE_WITH_ENDLESS_RULE),
+            (_, Stage::Grounding) if is_short && self.endless_rule.is_some() => usual.min(PATIENCE_WITH_ENDLESS_RULE),
             (Request::Solve(query), Stage::Solving) => usual.saturating_add(query.time_limit.unwrap_or_default()),
             (Request::Choose(Question { budget: Budget::Time(time), .. }), Stage::Solving) => usual + 4 * *time,
             _ => usual,

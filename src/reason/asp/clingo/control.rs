@@ -183,6 +183,19 @@ impl Control {
         Ok(found)
     }
 
+    /// The number of ground atoms, facts included.
+    pub fn atom_count(&self) -> usize {
+        let atoms = fetch(ptr::null(), |atoms| unsafe { clingo_control_symbolic_atoms(self.raw, atoms) });
+        fetch(0, |count| unsafe { clingo_symbolic_atoms_size(atoms, count) })
+    }
+
+    /// The literal of a ground atom, if some answer set might hold that.
+    pub fn literal(&mut self, atom: &Term) -> Result<Option<Literal>, Report> {
+        let Term::Function(name, arguments) = atom else { return Ok(None) };
+        let atoms = self.atoms(&Signature { name: name.clone(), arity: arguments.len() })?;
+        Ok(atoms.into_iter().find(|(other, _)| other == atom).map(|(_, literal)| literal))
+    }
+
     /// Shows `visit` each answer set that holds the `assumptions`, until it breaks off.
     pub fn solve(
         &mut self,

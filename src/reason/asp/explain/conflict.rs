@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     asp::{
-        Error, Rule,
+        Error, Rule, Term,
         clingo::{Attribute, Kind, Literal},
     },
     text::plain,
@@ -21,6 +21,8 @@ use crate::{
 /// The instances are made fewer by at most so many searches, of so many conflicts each.
 const INSTANCE_EFFORT: Effort = Effort { searches: 400, conflicts: Some(2000) };
 const ALL_EFFORT: Effort = Effort { searches: usize::MAX, conflicts: None };
+/// With more instances than this, it pays to ground again with those of a first core.
+const MANY_INSTANCES: usize = 300;
 /// So many instances of one statement are listed.
 const MAX_LISTED: usize = 1000;
 /// So many of those are printed.
@@ -74,26 +76,72 @@ pub enum ClashKind {
 }
 
 impl Relaxed<'_> {
-    /// Why no answer of the whole program holds the `given` literals.
-    pub fn conflict(&mut self, given: &[Literal], with_instances: bool) -> Result<Conflict, Error> {
-        let rules_kept = [given, &self.skippable.values().copied().collect_vec()].concat();
-        let (enforced, minimal) =
-            self.minimise(&rules_kept, self.constraints.values().copied().collect(), ALL_EFFORT)?;
+    /// Why no answer of the whole program holds the `given` literals. No instances are listed.
+    pub fn conflict(&mut self, given: &[Literal]) -> Result<Conflict, Error> {
+        self.clashing_statements(given, |_, _| Ok((Vec::new(), true)))
+    }
+
+    /// Why there is no answer, or none with `atom`, down to the instances that matter.
+    pub fn conflict_with_instances(&mut self, atom: Option<&Term>) -> Result<Conflict, Error> {
+        let given = self.literal_of(atom)?;
+        self.clashing_statements(&given, |relaxed, blamed| relaxed.clashing_instances(atom, blamed))
+    }
+
+    fn literal_of(&mut self, atom: Option<&Term>) -> Result<Vec<Literal>, Error> {
+        let literal = atom.map(|atom| self.control.literal(atom)).transpose().map_err(self.program.solver_failure())?;
+        Ok(Vec::from_iter(literal.flatten()))
+    }
+
+    /// The `given` assumptions, and those that keep every rule.
+    fn with_all_rules(&self, given: &[Literal]) -> Vec<Literal> {
+        given.iter().chain(self.skippable.values()).copied().collect()
+    }
+
+    /// Some instances of the `blamed` statements that leave no answer with `atom`, and whether they are minimal.
+    fn clashing_instances(&mut self, atom: Option<&Term>, blamed: &[usize]) -> Result<(Vec<Term>, bool), Error> {
+        let mut instances = self.instances()?;
+        let is_large = instances.len() > MANY_INSTANCES;
+        instances.retain(|(instance, _)| blamed.contains(&number_of(instance)));
+        if !is_large {
+            return self.fewer_instances(atom, instances, INSTANCE_EFFORT);
+        }
+        let (core, _) = self.fewer_instances(atom, instances, Effort { searches: 1, ..INSTANCE_EFFORT })?;
+        let mut narrowed = self.narrowed(&core)?;
+        let instances = narrowed.instances()?;
+        narrowed.fewer_instances(atom, instances, INSTANCE_EFFORT)
+    }
+
+    fn fewer_instances(
+        &mut self,
+        atom: Option<&Term>,
+        mut instances: Vec<(Term, Literal)>,
+        effort: Effort,
+    ) -> Result<(Vec<Term>, bool), Error> {
+        let given = self.literal_of(atom)?;
+        let assumptions = instances.iter().map(|&(_, literal)| literal).collect();
+        let (needed, is_minimal) = self.minimise(&self.with_all_rules(&given), assumptions, effort)?;
+        instances.retain(|(_, literal)| needed.contains(literal));
+        Ok((instances.into_iter().map(|(instance, _)| instance).collect(), is_minimal))
+    }
+
+    /// `instances_of` is given the numbers of the statements that clash.
+    fn clashing_statements(
+        &mut self,
+        given: &[Literal],
+        instances_of: impl FnOnce(&mut Self, &[usize]) -> Result<(Vec<Term>, bool), Error>,
+    ) -> Result<Conflict, Error> {
+        let constraints = self.constraints.values().copied().collect();
+        let (enforced, minimal) = self.minimise(&self.with_all_rules(given), constraints, ALL_EFFORT)?;
         let blamed = self.constraints.iter().filter(|(_, literal)| enforced.contains(literal));
         let blamed = blamed.map(|(&number, _)| number).collect_vec();
-
-        let mut instances = if with_instances { self.instances()? } else { Vec::new() };
-        instances.retain(|(atom, _)| blamed.contains(&number_of(atom)));
-        let assumptions = instances.iter().map(|&(_, literal)| literal).collect();
-        let (needed, minimal_instances) = self.minimise(&rules_kept, assumptions, INSTANCE_EFFORT)?;
-        instances.retain(|(_, literal)| needed.contains(literal));
+        let (instances, minimal_instances) = instances_of(self, &blamed)?;
 
         let mut clashes = Vec::new();
         for number in blamed {
             let statement = &self.program.statements[number];
             let (rule, variables) = (self.program.sources.rule(statement), variables_of(statement));
-            let own = instances.iter().filter(|(atom, _)| number_of(atom) == number).take(MAX_LISTED);
-            let instances = own.map(|(atom, _)| instantiate(&rule.text, &variables, atom.arguments()[1].arguments()));
+            let own = instances.iter().filter(|atom| number_of(atom) == number).take(MAX_LISTED);
+            let instances = own.map(|atom| instantiate(&rule.text, &variables, atom.arguments()[1].arguments()));
             let is_plain = statement.child(Attribute::Head).is(Kind::Literal);
             let kind = if is_plain { ClashKind::Constraint } else { ClashKind::Bounds };
             clashes.push(Clash { instances: instances.collect(), rule, kind });

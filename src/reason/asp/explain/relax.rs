@@ -22,8 +22,13 @@ use crate::asp::{
 };
 
 const BROKEN: &str = "_ludologic_broken";
+/// Has the arguments of the only `BROKEN` atoms that are wanted.
+const WANTED: &str = "_ludologic_wanted";
 /// `SKIPPED(Number)` may be chosen freely, and switches off a rule that can destroy answers without being a constraint.
 const SKIPPED: &str = "_ludologic_skipped";
+
+/// A search of so few conflicts needs no deadline.
+const BRIEF_CONFLICTS: u64 = 200;
 
 /// clingo's signs and functions, in the order of their numbers.
 const RELATIONS: [&str; 6] = [">", "<", "<=", ">=", "!=", "="];
@@ -33,6 +38,7 @@ pub struct Relaxed<'a> {
     pub program: &'a Program,
     pub control: Control,
     pub deadline: Option<Instant>,
+    facts: Vec<Term>,
     /// For each constraint that has instances, the assumption that enforces them all.
     pub constraints: BTreeMap<usize, Literal>,
     /// For each rule that can be skipped, the assumption that keeps it.
@@ -50,9 +56,21 @@ pub enum Test<T> {
 impl Program {
     /// Grounds the program with no constraint enforced, and with the `added` statements.
     pub fn relax(&self, facts: &[Term], added: &[Node], deadline: Option<Instant>) -> Result<Relaxed<'_>, Error> {
+        self.relax_instances(facts, added, deadline, None)
+    }
+
+    /// The same with no instances of constraints but the `wanted` ones, if those are given.
+    fn relax_instances(
+        &self,
+        facts: &[Term],
+        added: &[Node],
+        deadline: Option<Instant>,
+        wanted: Option<&[Term]>,
+    ) -> Result<Relaxed<'_>, Error> {
         let loops = odd_loops::Candidates::new(self);
         let mut kept = Vec::new();
-        let mut ours = format!("{BROKEN}(N) :- {BROKEN}(N,_).\n{}", loops.edge_rules());
+        // Nothing is printed, and clingo would make a string of every atom that is shown.
+        let mut ours = format!("#show. {BROKEN}(N) :- {BROKEN}(N,_).\n{}", loops.edge_rules());
         for (number, statement) in self.statements.iter().enumerate() {
             if !statement.is(Kind::Rule) {
                 let only_prefers = [Kind::Minimize, Kind::ShowTerm].into_iter().any(|kind| statement.is(kind));
@@ -67,7 +85,9 @@ impl Program {
             }
             let body = body(statement);
             if let Some(violation) = violation {
-                ours += &format!("{BROKEN}({number},{}) :- {body}; {violation}.\n", tuple(variables_of(statement)));
+                let instance = format!("{number},{}", tuple(variables_of(statement)));
+                let guard = if wanted.is_some() { format!("{WANTED}({instance}); ") } else { String::new() };
+                ours += &format!("{BROKEN}({instance}) :- {guard}{body}; {violation}.\n");
             }
             match head {
                 Some(head) if is_skippable => {
@@ -80,9 +100,16 @@ impl Program {
 
         let ours = self.parse_ours(&ours)?;
         let options = [NO_UNDEFINED_ATOMS, errata::NO_GAMMA_RULES, errata::NO_EQUIVALENCES];
-        let control = self.ground(&options, facts, kept.iter().chain(&ours).chain(added))?;
-        let mut relaxed =
-            Relaxed { program: self, control, deadline, constraints: BTreeMap::new(), skippable: BTreeMap::new() };
+        let as_fact = |instance: &Term| Term::Function(WANTED.into(), instance.arguments().into());
+        let all_facts = facts.iter().cloned().chain(wanted.into_iter().flatten().map(as_fact)).collect_vec();
+        let mut relaxed = Relaxed {
+            program: self,
+            control: self.ground(&options, &all_facts, kept.iter().chain(&ours).chain(added))?,
+            deadline,
+            facts: facts.to_vec(),
+            constraints: BTreeMap::new(),
+            skippable: BTreeMap::new(),
+        };
         let denied = |(atom, literal): (Term, Literal)| (number_of(&atom), -literal);
         relaxed.constraints = relaxed.atoms(BROKEN, 1)?.into_iter().map(denied).collect();
         relaxed.skippable = relaxed.atoms(SKIPPED, 1)?.into_iter().map(denied).collect();
@@ -91,6 +118,12 @@ impl Program {
 }
 
 impl Relaxed<'_> {
+    /// The same program with only these instances of its constraints. Every search of clingo's starts with a pass over
+    /// the whole ground program, so many searches are quicker on this one.
+    pub fn narrowed(&self, instances: &[Term]) -> Result<Self, Error> {
+        self.program.relax_instances(&self.facts, &[], self.deadline, Some(instances))
+    }
+
     /// The ground atoms of one of our predicates that some answer might hold, in order.
     pub fn atoms(&mut self, name: &'static str, arity: usize) -> Result<Vec<(Term, Literal)>, Error> {
         let atoms = self.control.atoms(&Signature::new(name, arity)).map_err(self.program.solver_failure())?;
@@ -109,16 +142,24 @@ impl Relaxed<'_> {
         conflicts: Option<u64>,
         read: impl Fn(&Model) -> T,
     ) -> Result<Test<T>, Error> {
-        let mut found = None;
-        let ending = self.control.solve(assumptions, Limit { conflicts, deadline: self.deadline }, |model| {
-            found = Some(read(model));
-            ControlFlow::Break(())
-        });
-        Ok(match (found, ending.map_err(self.program.solver_failure())?) {
-            (Some(found), _) => Test::Satisfiable(found),
-            (None, Ending::Exhausted(core)) => Test::Unsatisfiable(core),
-            (None, _) => Test::Unknown,
-        })
+        if self.deadline.is_some_and(|deadline| deadline <= Instant::now()) {
+            return Ok(Test::Unknown);
+        }
+        // Waiting for a deadline takes a thread, and starting that costs more than most of these searches.
+        let brief = Limit { conflicts: Some(conflicts.unwrap_or(u64::MAX).min(BRIEF_CONFLICTS)), deadline: None };
+        for limit in [brief, Limit { conflicts, deadline: self.deadline }] {
+            let mut found = None;
+            let ending = self.control.solve(assumptions, limit, |model| {
+                found = Some(read(model));
+                ControlFlow::Break(())
+            });
+            match (found, ending.map_err(self.program.solver_failure())?) {
+                (Some(found), _) => return Ok(Test::Satisfiable(found)),
+                (None, Ending::Exhausted(core)) => return Ok(Test::Unsatisfiable(core)),
+                (None, _) => {}
+            }
+        }
+        Ok(Test::Unknown)
     }
 }
 
