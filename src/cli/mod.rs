@@ -25,7 +25,7 @@ pub use self::{
     args::{BudgetArgs, CompletionArgs, PageArgs, ShowArgs, parse, parse_from, seconds, solver},
     files::{check_free, check_output, make_folder, save},
     game::{Players, play_to, step},
-    printing::{note, show, show_json},
+    printing::{note, show, show_json, warn},
     terminal::{Key, Screen, animate, redraw},
 };
 

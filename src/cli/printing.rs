@@ -24,6 +24,12 @@ pub fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(&message.to_string()));
 }
 
+pub fn warn(warnings: &[impl Display]) {
+    for warning in warnings {
+        note(format_args!("warning: {warning}"));
+    }
+}
+
 /// Writes `text` on standard output, with its colours only where they are wanted.
 pub fn show(text: impl Display) -> io::Result<()> {
     io::stdout().write_all(&for_output(&text.to_string())?)?;

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "clingo")]
 mod asp;
+mod plan;
 mod sat;
 
 use std::process::ExitCode;
@@ -15,6 +16,7 @@ Examples:
   ludologic                        a demonstration: the Wumpus world, step by step
   ludologic sat rules.txt          whether your sentences are consistent, and all that they force
   ludologic asp program.lp         the optimal answer sets, or why there is none
+  ludologic plan river             an optimal plan for a task in PDDL, or why there is none
   ludologic sat --help             the other questions, and how to write sentences";
 
 /// Reasons about a problem of your own, and gives the reason for each answer
@@ -34,6 +36,9 @@ enum Command {
     #[cfg(feature = "clingo")]
     #[command(after_help = asp::EXAMPLES)]
     Asp(asp::AspArgs),
+    /// Find an optimal plan for a task in PDDL, check a plan, or say why there is none
+    #[command(after_help = plan::EXAMPLES)]
+    Plan(plan::PlanArgs),
     /// Print a script that makes a shell complete these commands
     Completions(cli::CompletionArgs),
 }
@@ -52,6 +57,7 @@ fn run(cli: Cli) -> Result<u8> {
         Some(Command::Sat(args)) => args.run(),
         #[cfg(feature = "clingo")]
         Some(Command::Asp(args)) => args.run(),
+        Some(Command::Plan(args)) => args.run(),
         Some(Command::Completions(args)) => Ok(args.show::<Cli>().map(|()| 0)?),
     }
 }

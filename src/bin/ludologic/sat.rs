@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use ludologic::{
     cli::{self, NO_SOLUTION, PageArgs},
     sat::{Error, ExternalSolver, Question, Theory},
-    text::{InputError, file_name},
+    text::file_name,
     viewer,
 };
 
@@ -80,7 +80,7 @@ impl SatArgs {
             (None, _) => bail!("name a file of sentences"),
         };
         let theory = load(file)?;
-        warn(theory.warnings());
+        cli::warn(theory.warnings());
         if self.dimacs.is_some() {
             return export(&theory, output).map(|()| 0);
         }
@@ -99,7 +99,7 @@ impl SatArgs {
             other => other,
         })?;
         drop(waiting);
-        warn(&answer.warnings);
+        cli::warn(&answer.warnings);
 
         self.page.write(|| Ok(viewer::answer_page(&file_name(file), &theory, &answer)))?;
         answer.steps.take_if(|_| !self.steps);
@@ -135,11 +135,5 @@ fn load(path: &Path) -> Result<Theory> {
     match SHIPPED.iter().find(|(name, _)| names(name) && !path.exists()) {
         Some((name, text)) => text.parse().context(*name),
         None => Ok(Theory::load(path)?),
-    }
-}
-
-fn warn(warnings: &[InputError]) {
-    for warning in warnings {
-        cli::note(format_args!("warning: {warning}"));
     }
 }

@@ -4,10 +4,11 @@
 //! object, `viewer`, whose `startPlayer` adds the timeline, the keys and the link to a step.
 
 mod answer;
+mod plan;
 
 use serde::Serialize;
 
-pub use self::answer::answer_page;
+pub use self::{answer::answer_page, plan::plan_page};
 
 /// A whole page. `data` is the script's `viewer.data`, and `title` appears as text.
 ///

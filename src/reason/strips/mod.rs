@@ -1,4 +1,19 @@
-//! Optimal STRIPS planning, with action costs and negative preconditions.
+//! Classical planning: the cheapest sequence of actions that reaches a goal, and why.
+//!
+//! A [`Problem`] is a task in PDDL.
+//!
+//! ```
+//! use ludologic::strips::{Problem, Question};
+//!
+//! let domain = "(define (domain lights) (:predicates (lit ?room))
+//!                 (:action switch-on :parameters (?room) :effect (lit ?room)))";
+//! let problem = "(define (problem evening) (:objects hall attic) (:init) (:goal (lit hall)))";
+//! let answer = Problem::parse(domain, problem)?.answer(&Question::default())?;
+//! assert_eq!((answer.actions, answer.optimal), (vec!["(switch-on hall)".to_string()], true));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A [`Task`] is stated in Rust. [`solve`] plans for one in the same way, and a [`Planner`] takes a heuristic of your own.
 //!
 //! ```
 //! use ludologic::strips::{GroundTask, Operator, Outcome, Planner};
@@ -15,15 +30,33 @@
 //! assert_eq!((plan.cost, plan.actions), (4, vec!["find key", "unlock door"]));
 //! ```
 
+mod answer;
+mod explain;
+mod export;
 mod ground;
+mod grounding;
+mod heuristics;
+mod listed;
 mod operator;
+mod options;
 mod pddl;
 mod planner;
+mod problem;
+mod propositional;
+mod report;
+mod search;
 
-pub use ground::GroundTask;
-pub use operator::{Fact, Operator, State};
-pub use pddl::Pddl;
-pub use planner::{Outcome, Plan, Planner};
+pub use self::{
+    answer::{Alternative, Answer, Check, Error, Question},
+    explain::{Achiever, Blocked, Cause, Conflict, Failure, Link, Purpose, Step, Trace, Unreachable},
+    export::Pddl,
+    ground::GroundTask,
+    listed::{Solution, solve},
+    operator::{Fact, Operator, State},
+    options::{Heuristic, Limit, Options, Search, Statistics, Strategy},
+    planner::{Outcome, Plan, Planner},
+    problem::Problem,
+};
 
 /// A planning problem whose operators are made when the search first needs them.
 ///

@@ -29,7 +29,7 @@ pub enum Outcome<A> {
     Found(Plan<A>),
     /// With proof that there is no plan: every reachable state was tried.
     Unsolvable,
-    /// At the limit on states.
+    /// At a limit.
     GaveUp,
 }
 

@@ -5,10 +5,9 @@ use std::{
     fmt::Display,
 };
 
-use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::{Fact, Operator, State, Task};
+use super::{Fact, Operator, State, Task, listed::reachable};
 
 /// The two files that describe a task in PDDL.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,21 +29,6 @@ impl Pddl {
         let atoms = Atoms::new(task, reached.iter().chain(&goal).chain(mentioned.flatten()).copied());
         Self { domain: domain(&name, &operators, &atoms), problem: problem(&name, &initial, &goal, &atoms) }
     }
-}
-
-/// The operators whose first precondition can become true if nothing is ever deleted, and the facts that can.
-fn reachable<T: Task>(task: &T, initial: &State) -> (Vec<Operator<T::Action>>, IndexSet<Fact>) {
-    let mut operators = task.operators(None);
-    let mut reached: IndexSet<Fact> = initial.facts().iter().copied().collect();
-    reached.extend(operators.iter().flat_map(|operator| &operator.adds));
-    let mut done = 0;
-    while let Some(&trigger) = reached.get_index(done) {
-        let triggered = task.operators(Some(trigger));
-        reached.extend(triggered.iter().flat_map(|operator| &operator.adds));
-        operators.extend(triggered);
-        done += 1;
-    }
-    (operators, reached)
 }
 
 /// How facts are written in PDDL.

@@ -1,0 +1,17 @@
+(define (problem three-parcels)
+  (:domain parcels)
+  (:objects depot mill school harbour - place
+            books flour rope - parcel
+            van - van)
+  (:init (at van depot) (at books depot) (at flour mill) (at rope school)
+         (road depot mill)     (= (distance depot mill) 4)
+         (road mill depot)     (= (distance mill depot) 4)
+         (road depot school)   (= (distance depot school) 3)
+         (road school depot)   (= (distance school depot) 3)
+         (road mill school)    (= (distance mill school) 5)
+         (road school mill)    (= (distance school mill) 5)
+         (road school harbour) (= (distance school harbour) 7)
+         (road harbour school) (= (distance harbour school) 7)
+         (= (total-cost) 0))
+  (:goal (and (at books school) (at flour harbour) (at rope harbour)))
+  (:metric minimize (total-cost)))
