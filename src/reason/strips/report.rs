@@ -17,10 +17,12 @@ impl fmt::Display for Answer {
             for action in &self.actions {
                 writeln!(f, "{action}")?;
             }
-            let is_unit = self.check.is_none() && self.trace.steps.iter().all(|step| step.cost == 1);
+            let is_unit = cost == self.actions.len() as u64;
             writeln!(f, "; cost = {cost} ({} cost)", if is_unit { "unit" } else { "general" })?;
         }
-        self.remarks().lines().try_for_each(|line| writeln!(f, "; {line}"))
+        self.remarks()
+            .lines()
+            .try_for_each(|line| if line.is_empty() { writeln!(f, ";") } else { writeln!(f, "; {line}") })
     }
 }
 

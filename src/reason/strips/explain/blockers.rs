@@ -4,8 +4,8 @@
 //! action that comes nearest to being applicable, until it meets a fact that nothing achieves or runs in a circle.
 
 use fixedbitset::FixedBitSet;
-use indexmap::IndexSet;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::ActionPattern;
@@ -18,16 +18,19 @@ use crate::{
     text::{InputError, quote},
 };
 
-const MAX_CHAIN: usize = 200;
+/// The most literals that one explanation looks into.
+const MAX_LITERALS: usize = 300;
 /// The most values that are tried for the parameters of one action.
 const MAX_TRIES: usize = 20_000;
 const MAX_WARNINGS: usize = 5;
 
-/// What a missing precondition counts against an action. One that might be achieved is the best lead. Next is an
-/// unchanging one, provided that nothing else is missing. A circle is accepted only after those.
+/// What a missing precondition counts against an action, as an explanation. The best lead is one that something might
+/// achieve. Next is one that the chain needs already, like a key behind its own door, and then one that nothing achieves.
 const ACHIEVABLE: usize = 2;
+const CIRCULAR: usize = 10;
 const UNCHANGING: usize = 20;
-const CIRCULAR: usize = 21;
+/// It explains nothing to say that a thing could be dropped here if it had been picked up here.
+const UNHELPFUL: usize = 21;
 
 /// Why a goal can never hold, or an action never be applied.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -72,8 +75,12 @@ pub struct Blockers<'a> {
     task: &'a LiftedTask,
     grounding: &'a Grounding,
     pub reachable: FixedBitSet,
+    /// The predicates that some effect adds, and those that one deletes.
+    achievable: FxHashSet<(usize, bool)>,
     /// What the chain has needed so far.
-    needed: IndexSet<GroundLiteral>,
+    needed: Vec<GroundLiteral>,
+    /// Those, and the literals that led nowhere.
+    visited: FxHashSet<GroundLiteral>,
 }
 
 /// The instances of a schema, or of one of its effects, that extend a binding.
@@ -89,36 +96,63 @@ struct Attempt<'a> {
 struct Nearest<'a> {
     penalty: usize,
     action: GroundAction,
-    missing: Option<(&'a Formula, Vec<Object>)>,
+    missing: Option<Missing<'a>>,
+}
+
+/// A precondition that can never hold.
+struct Missing<'a> {
+    formula: &'a Formula,
+    binding: Vec<Object>,
+    penalty: usize,
+}
+
+/// The rest of a chain, from its end.
+struct Ending {
+    reversed: Vec<Blocked>,
+    cause: Cause,
+    is_helpful: bool,
+}
+
+impl Ending {
+    fn at(cause: Cause, is_helpful: bool) -> Self {
+        Self { reversed: Vec::new(), cause, is_helpful }
+    }
+
+    fn explaining(self, goal: String) -> Unreachable {
+        Unreachable { goal, chain: self.reversed.into_iter().rev().collect(), cause: self.cause }
+    }
 }
 
 impl<'a> Blockers<'a> {
     pub fn new(task: &'a LiftedTask, grounding: &'a Grounding) -> Self {
-        Self { task, grounding, reachable: grounding.task.reachable_literals(), needed: IndexSet::new() }
+        let effects = task.schemas.values().flat_map(|schema| &schema.effects);
+        let achievable = effects.map(|effect| (effect.atom.symbol, effect.adds)).collect();
+        Self {
+            task,
+            grounding,
+            achievable,
+            reachable: grounding.task.reachable_literals(),
+            needed: Vec::new(),
+            visited: FxHashSet::default(),
+        }
     }
 
     /// The first goal that can never hold.
     pub fn of_goal(&mut self) -> Option<Unreachable> {
         let place = self.grounding.goals.iter().position(|(_, condition)| !condition.is_within(&self.reachable))?;
         let (formula, binding) = self.task.requirements(&self.task.goal, &[]).swap_remove(place);
-        let mut unreachable =
-            Unreachable { goal: self.grounding.goals[place].0.clone(), chain: Vec::new(), cause: Cause::Never };
-        self.needed.clear();
-        unreachable.cause = match self.achiever(formula, &binding) {
-            Ok(nearest) => self.follow(nearest, &mut unreachable.chain),
-            Err(cause) => cause,
-        };
-        Some(unreachable)
+        self.visited.clear();
+        let ending = formula.ground_literal(&binding).map_or(Ending::at(Cause::Never, true), |it| self.explain(it));
+        Some(ending.explaining(self.grounding.goals[place].0.clone()))
     }
 
     /// Why no action that matches `pattern` can be applied, which the caller knows.
     pub fn of_action(&mut self, pattern: &ActionPattern) -> Unreachable {
         let mut attempt = self.attempt(pattern.schema);
         attempt.binding = pattern.objects.clone().unwrap_or(attempt.binding);
-        self.needed.clear();
-        let mut chain = Vec::new();
-        let cause = self.nearest(attempt).map_or(Cause::NoInstance, |nearest| self.follow(nearest, &mut chain));
-        Unreachable { goal: pattern.text(self.task), chain, cause }
+        self.visited.clear();
+        let ending = self.nearest(attempt).map_or(Ending::at(Cause::NoInstance, true), |it| self.follow(&it));
+        ending.explaining(pattern.text(self.task))
     }
 
     /// The ground actions that the relaxation can apply, by their places.
@@ -151,31 +185,52 @@ impl<'a> Blockers<'a> {
     }
 
     fn blocked(&self, nearest: &Nearest) -> Option<Blocked> {
-        let (formula, binding) = nearest.missing.as_ref()?;
+        let Missing { formula, binding, .. } = nearest.missing.as_ref()?;
         Some(Blocked {
             action: self.task.action_text(&nearest.action),
             precondition: self.task.formula_text(formula, binding),
         })
     }
 
-    fn follow(&mut self, mut nearest: Nearest<'a>, chain: &mut Vec<Blocked>) -> Cause {
-        while chain.len() < MAX_CHAIN {
-            chain.extend(self.blocked(&nearest));
-            let Some((formula, binding)) = nearest.missing else { return Cause::NoInstance };
-            nearest = match self.achiever(formula, &binding) {
-                Ok(nearest) => nearest,
-                Err(cause) => return cause,
+    /// Tries the achievers of `literal`, the nearest first, until the chain from one has a helpful end.
+    fn explain(&mut self, literal: GroundLiteral) -> Ending {
+        self.visited.insert(literal.clone());
+        self.needed.push(literal.clone());
+        let mut first = None;
+        let ending = loop {
+            let Some(nearest) = self.achiever(&literal) else {
+                break Ending::at(if literal.is_positive { Cause::NeverAdded } else { Cause::NeverDeleted }, true);
             };
-        }
-        Cause::Never
+            let visited_before = self.visited.len();
+            let ending = self.follow(&nearest);
+            if ending.is_helpful {
+                break ending;
+            }
+            let fallback = first.take().unwrap_or(ending);
+            if self.visited.len() == visited_before {
+                break fallback;
+            }
+            first = Some(fallback);
+        };
+        self.needed.pop();
+        ending
     }
 
-    /// The action that comes nearest to achieving `formula`.
-    fn achiever(&mut self, formula: &Formula, binding: &[Object]) -> Result<Nearest<'a>, Cause> {
-        let literal = formula.ground_literal(binding).ok_or(Cause::Never)?;
-        if !self.needed.insert(literal.clone()) {
-            return Err(Cause::Circular);
-        }
+    /// The chain that starts with the action `nearest`.
+    fn follow(&mut self, nearest: &Nearest) -> Ending {
+        let Some(missing) = &nearest.missing else { return Ending::at(Cause::NoInstance, false) };
+        let mut ending = match missing.formula.ground_literal(&missing.binding) {
+            Some(literal) if self.needed.contains(&literal) => Ending::at(Cause::Circular, missing.penalty == CIRCULAR),
+            Some(literal) if self.visited.contains(&literal) => Ending::at(Cause::Never, false),
+            Some(literal) if self.visited.len() < MAX_LITERALS => self.explain(literal),
+            _ => Ending::at(Cause::Never, true),
+        };
+        ending.reversed.extend(self.blocked(nearest));
+        ending
+    }
+
+    /// The action that comes nearest to achieving `literal`.
+    fn achiever(&self, literal: &GroundLiteral) -> Option<Nearest<'a>> {
         let mut candidates = Vec::new();
         for (number, schema) in self.task.schemas.values().enumerate() {
             for effect in schema
@@ -192,8 +247,7 @@ impl<'a> Blockers<'a> {
                 }
             }
         }
-        let cause = if literal.is_positive { Cause::NeverAdded } else { Cause::NeverDeleted };
-        candidates.into_iter().min_by_key(|it| (it.missing.is_none(), it.penalty)).ok_or(cause)
+        candidates.into_iter().min_by_key(|it| (it.missing.is_none(), it.penalty))
     }
 
     fn attempt(&self, number: usize) -> Attempt<'a> {
@@ -216,17 +270,16 @@ impl<'a> Blockers<'a> {
         let Some(place) = attempt.binding.iter().position(|&object| object == UNBOUND) else {
             let objects = attempt.binding[..self.task.schemas[attempt.schema].parameters.len()].into();
             let missing = self.missing(attempt);
-            let penalty = missing.iter().map(|&(penalty, ..)| penalty).sum();
-            // A precondition that nothing can change is the plainest reason.
-            let first = missing.into_iter().min_by_key(|&(penalty, ..)| (penalty != UNCHANGING, penalty));
-            let missing = first.map(|(_, formula, binding)| (formula, binding));
+            let penalty = missing.iter().map(|it| it.penalty).sum();
+            // The worst one keeps the action from being applied, whatever becomes of the others.
+            let missing = missing.into_iter().rev().max_by_key(|it| it.penalty);
             *best = Some(Nearest { penalty, action: GroundAction { schema: attempt.schema, objects }, missing });
             return;
         };
         let mut values = Vec::new();
         for object in self.task.members(attempt.variables[place].kind) {
             attempt.binding[place] = object;
-            values.push((self.missing(attempt).iter().map(|&(penalty, ..)| penalty).sum::<usize>(), object));
+            values.push((self.missing(attempt).iter().map(|it| it.penalty).sum::<usize>(), object));
         }
         *tries += values.len() + 1;
         for (penalty, object) in values.into_iter().sorted() {
@@ -239,8 +292,8 @@ impl<'a> Blockers<'a> {
         attempt.binding[place] = UNBOUND;
     }
 
-    /// What can never hold, of the conjuncts whose variables are all bound. Each comes with its penalty and binding.
-    fn missing(&self, attempt: &Attempt<'a>) -> Vec<(usize, &'a Formula, Vec<Object>)> {
+    /// What can never hold, of the conjuncts whose variables are all bound.
+    fn missing(&self, attempt: &Attempt<'a>) -> Vec<Missing<'a>> {
         let mut missing = Vec::new();
         for &(conjunct, length) in &attempt.conjuncts {
             let binding = &attempt.binding[..length];
@@ -251,16 +304,24 @@ impl<'a> Blockers<'a> {
                 self.task.support(part, binding, &|it| self.can_hold(it)).is_none()
             };
             if let Some((part, binding)) = self.task.requirements(conjunct, binding).into_iter().find(fails) {
-                let penalty = match part.ground_literal(&binding) {
-                    Some(literal) if self.needed.contains(&literal) => CIRCULAR,
-                    Some(literal) if !self.grounding.is_static[literal.atom.symbol] => ACHIEVABLE,
-                    _ if matches!(part, Formula::Equality { .. }) => 2 * CIRCULAR,
-                    _ => UNCHANGING,
-                };
-                missing.push((penalty, part, binding));
+                missing.push(Missing { penalty: self.penalty(attempt.schema, part, &binding), formula: part, binding });
             }
         }
         missing
+    }
+
+    fn penalty(&self, schema: usize, precondition: &Formula, binding: &[Object]) -> usize {
+        let &Formula::Literal { ref atom, is_positive } = precondition else {
+            return if matches!(precondition, Formula::Equality { .. }) { 2 * UNHELPFUL } else { UNCHANGING };
+        };
+        let literal = GroundLiteral { atom: atom.ground(binding), is_positive };
+        let is_used_up = self.task.schemas[schema].effects.iter().any(|it| it.atom == *atom && it.adds != is_positive);
+        match (self.needed.contains(&literal), self.visited.contains(&literal)) {
+            (true, _) if !is_used_up => CIRCULAR,
+            (_, true) => UNHELPFUL,
+            _ if self.achievable.contains(&(atom.symbol, is_positive)) => ACHIEVABLE,
+            _ => UNCHANGING,
+        }
     }
 
     fn can_hold(&self, literal: &GroundLiteral) -> bool {

@@ -30,8 +30,6 @@ pub struct Grounding {
     pub task: PropositionalTask,
     pub atoms: AtomSet,
     pub actions: Vec<GroundAction>,
-    /// For each predicate, whether no effect has it.
-    pub is_static: Vec<bool>,
     /// Each thing that the goal requires in words, and as a condition.
     pub goals: Vec<(String, Condition)>,
 }
@@ -87,10 +85,10 @@ pub fn ground(lifted: &LiftedTask, monitor: &mut Monitor) -> Result<Grounding, S
         goals.push((lifted.formula_text(formula, &binding), condition));
     }
     grounder.monitor.reserve(grounder.bytes());
-    let Grounder { atoms, actions, names, is_static, .. } = grounder;
+    let Grounder { atoms, actions, names, .. } = grounder;
     let initial = state_of(atoms.len(), 0..lifted.initial.len());
     let task = PropositionalTask { atoms: atoms.iter().cloned().collect(), initial, goal, actions };
-    Ok(Grounding { task, atoms, actions: names, is_static, goals })
+    Ok(Grounding { task, atoms, actions: names, goals })
 }
 
 /// The atoms that a precondition requires outright.

@@ -1,7 +1,7 @@
 //! The planner against exhaustive search.
 
 use fastrand::Rng;
-use ludologic::strips::{Fact, GroundTask, Operator, Outcome, Pddl, Planner};
+use ludologic::strips::{Fact, GroundTask, Operator, Options, Outcome, Pddl, Planner, solve};
 
 #[test]
 fn plans_are_as_cheap_as_bellman_ford_finds() {
@@ -39,15 +39,16 @@ fn plans_are_as_cheap_as_bellman_ford_finds() {
         }
         let best = (0..1 << FACTS).filter(|state| state & goal == goal).filter_map(|state| costs[state as usize]).min();
 
-        match Planner::new(&task).search(|_| 0, usize::MAX) {
-            Outcome::Found(plan) => {
-                let replay = |(state, total), &i| step(state, i).map(|(next, cost)| (next, total + cost));
-                let (end, cost) = plan.actions.iter().try_fold((initial, 0), replay).unwrap();
-                assert_eq!((end & goal, Some(cost), Some(plan.cost)), (goal, best, best), "seed {seed}");
-                solved += 1;
-            }
-            outcome => assert_eq!((outcome, best), (Outcome::Unsolvable, None), "seed {seed}"),
+        for outcome in [Planner::new(&task).search(|_| 0, usize::MAX), solve(&task, &Options::default()).outcome] {
+            let Outcome::Found(plan) = outcome else {
+                assert_eq!((outcome, best), (Outcome::Unsolvable, None), "seed {seed}");
+                continue;
+            };
+            let replay = |(state, total), &i| step(state, i).map(|(next, cost)| (next, total + cost));
+            let (end, cost) = plan.actions.iter().try_fold((initial, 0), replay).unwrap();
+            assert_eq!((end & goal, Some(cost), Some(plan.cost)), (goal, best, best), "seed {seed}");
         }
+        solved += usize::from(best.is_some());
     }
     assert!((50..250).contains(&solved), "{solved}");
 }
