@@ -32,6 +32,9 @@ const sudoku = await open(make("sudoku", "ludologic", "sat", "sudoku-hard"), {
 });
 await sudoku.page.screenshot({ path: "docs/sat.png" });
 
+const plan = await open(make("plan", "ludologic", "plan", "vault"), { hash: "#step=5", height: 700 });
+await plan.page.screenshot({ path: "docs/plan.png" });
+
 const arena = await open(
   make("arena", "tron-asp", "arena", "palkia", "attack", "survive", "starter", "--games", "40"),
   { height: 560 },

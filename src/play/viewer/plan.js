@@ -97,7 +97,11 @@
     el("span", el("span.atom.goal", "(a)"), "a goal"),
   );
   const summary = el("div.card.remarks", remarks.trimEnd());
-  const goalCard = el("div.card", el("h2", "The goal"), el("div.names.scroll", ...trace.goals.map((goal) => el("span.atom", goal))));
+  const goalCard = el(
+    "div.card",
+    el("h2", "The goal"),
+    el("div.names.scroll", ...trace.goals.map((goal) => el("span.atom", goal))),
+  );
 
   viewer.startPlayer(steps.length + 1, (number) => {
     const cards = factCards(number);
