@@ -105,7 +105,8 @@ fn cheapest(task: &mut PropositionalTask, known: Option<Cost>, monitor: &mut Mon
         Err(limit) => limit,
     };
     let plan = match first.map_or_else(|| any_plan(task, usize::MAX, monitor), |plan| Ok(Some(plan))) {
-        Ok(Some(plan)) => improve(task, plan, monitor),
+        Ok(Some(plan)) if limit == Limit::Time => improve(task, plan, monitor),
+        Ok(Some(plan)) => monitor.within_share(TIME_TO_IMPROVE, |monitor| improve(task, plan, monitor)),
         ending => return solution(task, ending.map_err(|_| limit), false),
     };
     let is_optimal = task.cost_of(&plan) == monitor.statistics.lower_bound;

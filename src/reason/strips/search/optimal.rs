@@ -3,6 +3,8 @@
 //! A new state gets only cheap lower bounds: the cost partitionings, and what is left of its parent's landmarks. LM-cut
 //! waits until the state comes first in the open list, which most states never do (Tolpin and others, 2013).
 
+use std::ops::ControlFlow;
+
 use super::{
     Ending, Monitor,
     balance::{Balance, Work},
@@ -20,6 +22,8 @@ use crate::strips::{
 const DEAD_END: Cost = Cost::MAX / 2;
 /// The steps that generating a state is counted as.
 const GENERATION_WORK: u64 = 60;
+/// The steps of one turn, where two searches take turns. The one with the higher lower bound gets more.
+const TURN: u64 = 500_000;
 
 #[derive(Clone, Copy)]
 struct Knowledge {
@@ -34,17 +38,19 @@ struct AStar<'a> {
     mutexes: Option<&'a Mutexes>,
     /// Only plans that cost less are wanted.
     bound: u64,
+    /// No plan costs less.
+    lower_bound: Cost,
     space: Space,
     known: Vec<Knowledge>,
     open: OpenList<(Cost, Cost), StateId>,
-    successors: Successors<'a>,
-    symmetries: Symmetries,
+    successors: &'a Successors<'a>,
+    symmetries: &'a Symmetries,
     stubborn_sets: Option<StubbornSets<'a>>,
     landmark_cut: LandmarkCut,
     partitionings: Option<Partitionings<'a>>,
     partitioning_bytes: usize,
     balance: Balance,
-    generated: u64,
+    expansion_work: u64,
     state: Vec<Word>,
     next: Vec<Word>,
     applicable: Vec<ActionId>,
@@ -57,42 +63,85 @@ pub fn search(
     bound: Option<u64>,
     monitor: &mut Monitor,
 ) -> Ending {
-    let mut search = AStar {
-        task,
-        mutexes,
-        bound: bound.unwrap_or(DEAD_END.into()).min(DEAD_END.into()),
-        space: Space::new(task),
-        known: vec![Knowledge { estimate: 0, landmarks: None, is_closed: false }],
-        open: OpenList::new(),
-        successors: Successors::new(task),
-        symmetries: Symmetries::new(task, mutexes),
-        stubborn_sets: StubbornSets::new(task),
-        landmark_cut: LandmarkCut::new(task),
-        partitionings: None,
-        partitioning_bytes: 0,
-        balance: Balance::default(),
-        generated: 0,
-        state: task.initial.clone(),
-        next: task.initial.clone(),
-        applicable: Vec::new(),
-    };
-    search.run(monitor)
+    let symmetries = Symmetries::new(task, mutexes);
+    let successors = Successors::new(task);
+    let start = || AStar::new(task, mutexes, &symmetries, &successors, bound);
+    let mut informed = start();
+    // Without mutexes there are no projections to take over from a weak LM-cut. A blind search then runs beside it.
+    let mut blind = mutexes.is_none().then(start);
+    if let Some(blind) = &mut blind {
+        blind.balance.is_landmark_cut_dropped = true;
+    }
+    loop {
+        let beside = blind.as_ref().map_or(0, AStar::bytes);
+        let is_informed_ahead = blind.as_ref().is_none_or(|blind| blind.lower_bound <= informed.lower_bound);
+        let [own, others] = if is_informed_ahead { [2 * TURN, TURN] } else { [TURN / 2, 2 * TURN] };
+        let turns = informed.run(own, beside, monitor).and_then(|progress| match (progress, &mut blind) {
+            (ControlFlow::Continue(()), Some(blind)) => blind.run(others, informed.bytes(), monitor),
+            (progress, _) => Ok(progress),
+        });
+        match turns {
+            Ok(ControlFlow::Break(plan)) => return Ok(plan),
+            Ok(ControlFlow::Continue(())) => {}
+            Err(Limit::Memory) if blind.is_some() => blind = None,
+            Err(limit) => return Err(limit),
+        }
+    }
 }
 
-impl AStar<'_> {
-    fn run(&mut self, monitor: &mut Monitor) -> Ending {
-        self.enqueue(START);
-        while let Some((priority, id)) = self.open.pop() {
+impl<'a> AStar<'a> {
+    fn new(
+        task: &'a PropositionalTask,
+        mutexes: Option<&'a Mutexes>,
+        symmetries: &'a Symmetries,
+        successors: &'a Successors,
+        bound: Option<u64>,
+    ) -> Self {
+        let mut search = Self {
+            task,
+            mutexes,
+            symmetries,
+            successors,
+            bound: bound.unwrap_or(u64::MAX).min(DEAD_END.into()),
+            lower_bound: 0,
+            space: Space::new(task),
+            known: vec![Knowledge { estimate: 0, landmarks: None, is_closed: false }],
+            open: OpenList::new(),
+            stubborn_sets: StubbornSets::new(task),
+            landmark_cut: LandmarkCut::new(task),
+            partitionings: None,
+            partitioning_bytes: 0,
+            balance: Balance::default(),
+            expansion_work: 0,
+            state: task.initial.clone(),
+            next: task.initial.clone(),
+            applicable: Vec::new(),
+        };
+        search.enqueue(START);
+        search
+    }
+
+    /// Goes on for so much `work`, while another search holds the bytes `beside` its own.
+    fn run(
+        &mut self,
+        work: u64,
+        beside: usize,
+        monitor: &mut Monitor,
+    ) -> Result<ControlFlow<Option<Vec<ActionId>>>, Limit> {
+        let end = self.work().all + work;
+        while self.work().all < end {
+            monitor.check(self.bytes() + beside)?;
+            let Some((priority @ (total, _), id)) = self.open.pop() else { return Ok(ControlFlow::Break(None)) };
             // An entry is out of date once its state has another cost or estimate, and with that another entry.
             if self.known[id as usize].is_closed || priority != self.priority(id) {
                 continue;
             }
-            let (total, _) = priority;
+            self.lower_bound = self.lower_bound.max(total);
             monitor.statistics.lower_bound = monitor.statistics.lower_bound.max(total.into());
-            monitor.check(self.bytes())?;
             self.state.copy_from_slice(self.space.state(id));
             if self.task.goal.holds_in(&self.state) {
-                return Ok(Some(self.symmetries.unswap(self.task, &self.space, &self.space.path_to(id))));
+                let plan = self.symmetries.unswap(self.task, &self.space, &self.space.path_to(id));
+                return Ok(ControlFlow::Break(Some(plan)));
             }
             self.improve_partitionings(monitor)?;
             let by_landmarks = self.evaluate(id);
@@ -104,7 +153,7 @@ impl AStar<'_> {
                 monitor.statistics.generated += self.applicable.len() as u64;
             }
         }
-        Ok(None)
+        Ok(ControlFlow::Continue(()))
     }
 
     fn priority(&self, id: StateId) -> (Cost, Cost) {
@@ -161,7 +210,7 @@ impl AStar<'_> {
     fn work(&self) -> Work {
         let lookups = self.partitionings.as_ref().map_or(0, |it| it.lookup_work);
         let landmark_cut = self.landmark_cut.work;
-        Work { landmark_cut, all: landmark_cut + lookups + self.generated * GENERATION_WORK }
+        Work { landmark_cut, all: landmark_cut + lookups + self.expansion_work }
     }
 
     fn improve_partitionings(&mut self, monitor: &mut Monitor) -> Result<(), Limit> {
@@ -180,7 +229,7 @@ impl AStar<'_> {
         if let Some(stubborn_sets) = &mut self.stubborn_sets {
             stubborn_sets.prune(&self.state, &mut self.applicable);
         }
-        self.generated += self.applicable.len() as u64;
+        self.expansion_work += self.applicable.len() as u64 * GENERATION_WORK + self.task.fact_count() as u64 / 2 + 1;
         for place in 0..self.applicable.len() {
             let action = self.applicable[place];
             let node = self.space.step(self.task, id, action)?;
