@@ -47,7 +47,6 @@ def run(command: list[str]) -> tuple[str, float]:
             stderr=subprocess.STDOUT,
             text=True,
             start_new_session=True,
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (BYTES, BYTES)),
         )
         try:
             output, _ = process.communicate(timeout=SECONDS)
@@ -80,6 +79,8 @@ def rows_of(path: Path) -> list[dict[str, str]]:
 
 
 def run_all(planner: str, tasks: Path) -> None:
+    # Each planner inherits this.
+    resource.setrlimit(resource.RLIMIT_AS, (BYTES, BYTES))
     print("task\tcost\tseconds")
     for row in rows_of(tasks):
         files = [str((tasks.parent / row[column]).resolve()) for column in ["domain", "task"]]

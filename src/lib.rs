@@ -21,6 +21,7 @@
 #[doc(hidden)]
 pub mod cli;
 mod games;
+pub mod interrupt;
 #[cfg(feature = "play")]
 pub mod play;
 #[cfg_attr(not(feature = "play"), allow(dead_code, reason = "the reasoners use only a part of it"))]

@@ -1,4 +1,5 @@
 //! What holds of all the programs: their manuals, their completions, and their ends by force.
+#![cfg(unix)]
 
 mod common;
 

@@ -86,7 +86,7 @@ enum Player {
     Machine,
 }
 
-fn main() -> ExitCode {
+pub(crate) fn main() -> ExitCode {
     cli::finish(run(cli::parse()).map(|()| 0))
 }
 

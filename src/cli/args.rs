@@ -1,7 +1,6 @@
 //! Options that mean the same in every program.
 
 use std::{
-    env,
     ffi::OsString,
     io,
     path::{Path, PathBuf},
@@ -16,7 +15,7 @@ use crate::{sat::ExternalSolver, search::Budget, text::parse_command};
 
 /// Parses the command line, or ends the program with its help or with what is wrong.
 pub fn parse<Cli: clap::Parser>() -> Cli {
-    parse_from(&env::args_os().collect::<Vec<_>>())
+    parse_from(&super::words())
 }
 
 /// The same for these words, of which the first names the program.

@@ -6,6 +6,7 @@ pub mod arena;
 mod args;
 mod files;
 mod game;
+mod invocation;
 mod printing;
 #[cfg(feature = "clingo")]
 mod sandbox;
@@ -25,6 +26,7 @@ pub use self::{
     args::{BudgetArgs, CompletionArgs, PageArgs, ShowArgs, parse, parse_from, seconds, solver},
     files::{check_free, check_output, make_folder, save},
     game::{Players, play_to, step},
+    invocation::{host, own_command, words},
     printing::{note, show, show_json, warn},
     terminal::{Key, Screen, animate, redraw},
 };

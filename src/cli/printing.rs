@@ -2,7 +2,6 @@
 //! our own colours get through, and other control characters are written out.
 
 use std::{
-    env,
     fmt::Display,
     io::{self, Write},
     sync::LazyLock,
@@ -15,7 +14,7 @@ use crate::text::printable;
 
 /// Whether a word of the command line, such as a file's name, could pass for one of our colours.
 static ARGUMENTS_HOLD_ESCAPE: LazyLock<bool> =
-    LazyLock::new(|| env::args_os().any(|word| word.to_string_lossy().contains(ESCAPE)));
+    LazyLock::new(|| super::words().iter().any(|word| word.to_string_lossy().contains(ESCAPE)));
 
 const ESCAPE: char = '\x1b';
 

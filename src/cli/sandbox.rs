@@ -1,7 +1,7 @@
 //! Where the programs run users' encodings, and how they pass on clingo's warnings.
 
 use std::{
-    env, io,
+    io,
     sync::{Mutex, PoisonError},
 };
 
@@ -12,7 +12,9 @@ static WARNINGS: Mutex<Vec<Diagnostic>> = Mutex::new(Vec::new());
 
 /// Copies of this program, whose warnings go to standard error once each.
 pub fn sandbox() -> io::Result<Sandbox> {
-    Ok(Sandbox { on_warning: warn_once, ..Sandbox::new(env::current_exe()?) })
+    let mut arguments = super::own_command()?;
+    let program = arguments.remove(0);
+    Ok(Sandbox { arguments, on_warning: warn_once, ..Sandbox::new(program) })
 }
 
 /// How many different warnings there have been.

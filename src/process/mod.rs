@@ -1,11 +1,16 @@
 //! Child processes that answer in lines, within time limits, and never outlive us.
 
+#[cfg(windows)]
+mod job;
+mod limits;
 mod lines;
 #[cfg(target_os = "linux")]
 mod supervisor;
+#[cfg(unix)]
 mod watchdog;
 
 use std::{
+    fs::File,
     io::{self, Write},
     process::{self, ChildStdin, Command, Stdio},
     sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
@@ -15,12 +20,16 @@ use std::{
 
 use wait_timeout::ChildExt;
 
+#[cfg(feature = "clingo")]
+pub(crate) use self::limits::limit_own_memory;
 use self::lines::lines;
+#[cfg(windows)]
+use self::{job as descendants, job as group};
 #[cfg(target_os = "linux")]
-use self::supervisor as descendants;
-#[cfg(not(target_os = "linux"))]
-use self::watchdog as descendants;
-use crate::text::quote_whole;
+use self::{supervisor as descendants, watchdog as group};
+#[cfg(all(unix, not(target_os = "linux")))]
+use self::{watchdog as descendants, watchdog as group};
+use crate::{interrupt, text::quote_whole};
 
 /// Why a child gave no line.
 #[derive(Debug, thiserror::Error)]
@@ -61,10 +70,16 @@ impl Child {
         Ok(Self::attach(descendants::spawn(prepare(command))?, descendants::kill))
     }
 
+    /// The same for a program that may use so much `cpu_time`, and whose standard error goes to the file `errors`.
+    #[cfg_attr(not(feature = "games"), allow(dead_code, reason = "only the grader needs it"))]
+    pub(crate) fn spawn_limited(command: &mut Command, errors: File, cpu_time: Duration) -> io::Result<Self> {
+        Ok(Self::attach(limits::spawn_with_cpu_time(prepare(command).stderr(errors), cpu_time)?, descendants::kill))
+    }
+
     /// The same, at less cost, for a program that is started thousands of times. Of what it starts,
     /// only what stays in its process group is killed.
     pub(crate) fn spawn_in_group(command: &mut Command) -> io::Result<Self> {
-        Ok(Self::attach(watchdog::spawn(prepare(command))?, watchdog::kill))
+        Ok(Self::attach(group::spawn(prepare(command))?, group::kill))
     }
 
     /// The same, at less cost, for a program that is known to start no others.
@@ -78,10 +93,10 @@ impl Child {
         let (sender, output) = mpsc::sync_channel(16);
         thread::spawn(move || lines(stdout).try_for_each(|line| sender.send(line)));
 
-        let stderr = process.stderr.take().expect("piped");
-        let last_line = move || lines(stderr).flatten().filter(|line| !line.trim().is_empty()).last();
-        let last_words = thread::spawn(move || last_line().unwrap_or_default());
-        Self { process, kill, input: None, output, last_words: Some(last_words) }
+        let last_line = |stderr| lines(stderr).flatten().filter(|line| !line.trim().is_empty()).last();
+        let last_words =
+            process.stderr.take().map(|stderr| thread::spawn(move || last_line(stderr).unwrap_or_default()));
+        Self { process, kill, input: None, output, last_words }
     }
 
     /// Queues `text` for the child's standard input. A dead child shows in [`receive`](Self::receive).
@@ -119,12 +134,15 @@ impl Child {
     /// Says why there was none.
     pub fn receive(&mut self, deadline: Instant) -> Result<String, Silence> {
         // Checked first, or a child that floods would never be late.
-        let left = deadline.checked_duration_since(Instant::now()).ok_or(Silence::Late)?;
-        match self.output.recv_timeout(left) {
-            Ok(line) => line.map_err(Silence::Unreadable),
-            Err(RecvTimeoutError::Timeout) => Err(Silence::Late),
-            Err(RecvTimeoutError::Disconnected) => Err(Silence::Ended(self.describe_exit())),
+        while !interrupt::is_past(deadline) {
+            match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now()).min(interrupt::INTERVAL))
+            {
+                Ok(line) => return line.map_err(Silence::Unreadable),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Err(Silence::Ended(self.describe_exit())),
+            }
         }
+        Err(Silence::Late)
     }
 
     /// Its exit status, and its last line on standard error.

@@ -29,10 +29,7 @@ pub use spawn as spawn_childless;
 /// Kills the child's group.
 pub fn kill(child: &mut Child) -> io::Result<()> {
     // SAFETY: `kill` touches no memory.
-    #[cfg(unix)]
-    unsafe {
-        libc::kill(-(child.id() as i32), libc::SIGKILL);
-    }
+    unsafe { libc::kill(-(child.id() as i32), libc::SIGKILL) };
     update(|groups| groups.remove(&child.id()));
     child.kill()
 }

@@ -174,7 +174,19 @@ pub(crate) fn names_file(player: &str, ending: &str) -> bool {
 /// not match or its program does not exist.
 #[cfg(feature = "play")]
 pub fn parse_command(text: &str) -> Option<Vec<String>> {
-    shlex::split(text).filter(|words| words.first().is_some_and(|program| which::which(program).is_ok()))
+    split_command(text).filter(|words| words.first().is_some_and(|program| which::which(program).is_ok()))
+}
+
+/// The same whether or not the program exists. On Windows a backslash belongs to a path, and escapes nothing.
+#[cfg(feature = "play")]
+pub fn split_command(text: &str) -> Option<Vec<String>> {
+    if cfg!(windows) { split_keeping_backslashes(text) } else { shlex::split(text) }
+}
+
+/// No word of a command can hold a NUL, so that stands in for a backslash meanwhile.
+#[cfg(feature = "play")]
+fn split_keeping_backslashes(text: &str) -> Option<Vec<String>> {
+    Some(shlex::split(&text.replace('\\', "\0"))?.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
 /// The longest line that is read from another program, in bytes.
@@ -193,4 +205,11 @@ pub fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
         return Err(io::Error::new(io::ErrorKind::InvalidData, message));
     }
     Ok((length > 0).then(|| encoding_rs::UTF_8.decode_with_bom_removal(&line).0.trim_end_matches(['\r', '\n']).into()))
+}
+
+#[cfg(feature = "play")]
+#[test]
+fn a_windows_command_keeps_its_backslashes() {
+    let words = split_keeping_backslashes(r#""C:\Program Files\py.exe" '\\server\bot.py' .\maps\"#).unwrap();
+    assert_eq!(words, [r"C:\Program Files\py.exe", r"\\server\bot.py", r".\maps\"]);
 }

@@ -87,6 +87,7 @@ fn mistakes_in_an_encoding_are_named() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_program_plays_as_it_would_in_process_and_a_bad_one_forfeits() {
     let (scratch, bot) = (Scratch::new(), format!("'{PROGRAM}' bot --strategy classic"));
     for pace in [&["--quick"][..], &["--set", "TICK_RATE_HZ=200"]] {

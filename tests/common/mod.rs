@@ -38,9 +38,11 @@ impl Run {
 }
 
 pub fn run(program: &str, args: &[&str], input: &str) -> Run {
-    let mut command = Command::new(program);
-    let mut child =
-        command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    run_command(Command::new(program).args(args), input)
+}
+
+pub fn run_command(command: &mut Command, input: &str) -> Run {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     // A program may refuse its arguments and exit without reading.
     let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
     let output = child.wait_with_output().unwrap();
@@ -65,7 +67,7 @@ impl Scratch {
         self.path(name)
     }
 
-    /// An executable shell script. Another process writes it, or a test that forks meanwhile
+    /// An executable shell script, so its tests are ignored on Windows. Another process writes it, or a test that forks meanwhile
     /// would inherit the open file and make it too busy to run.
     pub fn script(&self, name: &str, body: &str) -> String {
         run("sh", &["-c", "cat > \"$0\" && chmod +x \"$0\"", &self.path(name)], &format!("#!/bin/sh\n{body}\n"))

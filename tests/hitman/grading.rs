@@ -38,7 +38,7 @@ fn the_starter_agent_finishes_the_course_map() {
     assert!(
         sheet.starts_with("map,cells,right,")
             && sheet.contains("maps/6x7.txt,42,42,0,")
-            && sheet.ends_with(",46,true,\n"),
+            && sheet.contains(",46,true,,"),
         "{sheet}"
     );
 }

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod class;
 mod cli;
 mod eager;
 mod errors;

@@ -17,6 +17,7 @@ fn an_engine_may_suggest_its_moves_and_end_its_lines_with_cr() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn an_error_about_a_setting_is_no_move_and_the_game_ends_with_end() {
     let scratch = Scratch::new();
     let ended = scratch.path("ended");
@@ -33,6 +34,7 @@ fn an_error_about_a_setting_is_no_move_and_the_game_ends_with_end() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn an_engine_that_gives_up_is_quoted() {
     let scratch = Scratch::new();
     let engine = scratch.script("engine", "echo OK; read start; echo 'ERROR this rule is not supported'");

@@ -1,4 +1,5 @@
 //! What all programs share about their output, tried on `renju-play`.
+#![cfg(unix)]
 
 use std::{
     fs::{self, Permissions},

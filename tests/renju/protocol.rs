@@ -131,6 +131,7 @@ fn no_garbled_command_breaks_it() {
 }
 
 #[test]
+#[cfg(unix)]
 fn renamed_for_a_manager_it_plays_in_our_arena_and_bad_engines_forfeit() {
     let scratch = Scratch::new();
     let brain = scratch.path("pbrain-ours");

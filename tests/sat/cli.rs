@@ -1,11 +1,11 @@
 //! `ludologic sat` as a user runs it.
 
-use std::fs;
+use std::{fs, process::Command};
 
 use serde_json::{Value, json};
 
 use crate::{
-    common::{Run, Scratch, run},
+    common::{Run, Scratch, run, run_command},
     pigeons,
 };
 
@@ -94,7 +94,7 @@ fn a_label_stays_text_in_the_terminal_and_on_the_page() {
 
 #[test]
 fn the_examples_are_built_in() {
-    let elsewhere = |words: &[&str]| run("env", &[&["-C", "/", PROGRAM], words].concat(), "").succeeds();
+    let elsewhere = |words: &[&str]| run_command(Command::new(PROGRAM).args(words).current_dir("/"), "").succeeds();
     assert!(elsewhere(&[]).contains("Step 1: "));
     assert!(elsewhere(&["sat", "zebra", "--why", "at(japanese,5) & at(zebra,5)"]).contains("follows from"));
 }

@@ -35,6 +35,7 @@ fn a_resumed_run_says_what_it_reused_and_refuses_a_changed_include() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_changed_executable_or_script_is_another_player() {
     for prefix in ["", "sh "] {
         let scratch = Scratch::new();
@@ -66,6 +67,7 @@ fn repeats_of_one_game_give_no_verdict() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn forfeits_give_no_verdict_and_their_whole_reason() {
     let scratch = Scratch::new();
     let reason = "the weights were not found in any of the folders that this program looks in, which are three";
@@ -124,6 +126,7 @@ fn a_kill_leaves_only_whole_records() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_bot_of_2010_is_shown_a_wall_around_the_board() {
     let scratch = Scratch::new();
     let seen = scratch.path("seen");

@@ -1,10 +1,10 @@
 //! From a lost game to the constraint at fault, the fix and a test.
 
-use std::fs;
+use std::{fs, process::Command};
 
 use crate::{
     PROGRAM,
-    common::{Run, Scratch, run},
+    common::{Run, Scratch, run_command},
     tron,
 };
 
@@ -19,7 +19,7 @@ fn case(name: &str) -> String {
 
 /// Runs the program with `scratch` as the folder for temporary files.
 fn keeping(scratch: &Scratch, args: &[&str]) -> Run {
-    run("env", &[&[&format!("TMPDIR={}", scratch.path("")), PROGRAM], args].concat(), "")
+    run_command(Command::new(PROGRAM).args(args).envs(["TMPDIR", "TMP"].map(|name| (name, scratch.path("")))), "")
 }
 
 #[test]

@@ -16,12 +16,12 @@ use ludologic::{
 };
 use serde::Serialize;
 
-use crate::{
+use self::{
     args::{BotArgs, Cli, Command, GameArgs, ServeArgs},
     workbench::Bomberland,
 };
 
-fn main() -> ExitCode {
+pub(crate) fn main() -> ExitCode {
     if asp::serve_if_worker() {
         return ExitCode::SUCCESS;
     }

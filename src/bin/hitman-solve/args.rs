@@ -10,7 +10,7 @@ use clap::{ArgGroup, Args, Parser, Subcommand};
 use ludologic::{
     cli::{self, PageArgs},
     grid::Cell,
-    hitman::{DEFAULT_MAX_STATES, Evidence, Goal, Layout, Map, Options, Origin, Recipe, Strategy},
+    hitman::{DEFAULT_MAX_STATES, Demand, Evidence, Goal, Layout, Map, Options, Origin, Recipe, Strategy},
     sat::ExternalSolver,
     text::{InputError, plain, two_sizes},
 };
@@ -26,6 +26,8 @@ Examples:
   hitman-solve hitman.py --variable map2       a map from a student's Python file
   hitman-solve explain maps/6x7.txt 3,2 --step 8
   hitman-solve grade --agent 'python3 examples/starter_agent.py' maps/*.txt
+  hitman-solve grade --class projects exam/*.txt --out marks
+  hitman-solve generate --count 10 --needs suit --out exam
   hitman-solve generate --size 12x20 --layout rooms > mine.txt
   hitman-solve export maps/6x7.txt --cnf kb.cnf --pddl task";
 
@@ -52,8 +54,11 @@ pub enum Command {
     Export(Export),
     /// Say why a cell is known, or show two maps that both fit
     Explain(Explain),
-    /// Referee another agent, and set its scores beside ours
-    Grade(Grade),
+    /// Referee another agent or a whole class, and set the marks beside ours
+    Grade(GradeArgs),
+    /// Stand in for the SAT solver of a project that is being graded
+    #[command(hide = true)]
+    Gophersat { file: PathBuf },
     /// Play yourself, with the deductions shown
     Play {
         /// The map file [default: the course's map]
@@ -70,7 +75,7 @@ pub enum Command {
         #[command(flatten)]
         show: Show,
     },
-    /// Make a random map
+    /// Make random maps
     Generate(Generate),
     /// Print a script that makes a shell complete these commands
     Completions(ludologic::cli::CompletionArgs),
@@ -187,21 +192,37 @@ fn cell(text: &str) -> Result<Cell, &'static str> {
 }
 
 #[derive(Args)]
-pub struct Grade {
-    /// The command that starts the agent, in quotes
-    #[arg(long, value_name = "COMMAND")]
-    pub agent: String,
+#[command(group = ArgGroup::new("who").required(true))]
+pub struct GradeArgs {
+    /// The command that starts one agent of the line protocol, in quotes
+    #[arg(long, value_name = "COMMAND", group = "who")]
+    pub agent: Option<String>,
+    /// A folder with a project for each student, and perhaps class.csv: student,command,answers
+    #[arg(long, value_name = "FOLDER", group = "who")]
+    pub class: Option<PathBuf>,
+    /// The command that starts a project, unless class.csv has one [default: Python on its main script]
+    #[arg(long, value_name = "COMMAND", conflicts_with = "agent")]
+    pub command: Option<String>,
+    /// An answer to input(), unless class.csv has some; repeat it for more
+    #[arg(long, value_name = "LINE", conflicts_with = "agent", allow_hyphen_values = true)]
+    pub input: Vec<String>,
     /// Map files
     #[arg(value_name = "MAP", required = true)]
     pub maps: Vec<PathBuf>,
     #[command(flatten)]
     pub reader: MapArgs,
-    /// How long the agent may take for one map
-    #[arg(long, value_name = "SECONDS", default_value_t = 20)]
+    /// The CPU time that an agent may use on one map
+    #[arg(long, value_name = "SECONDS", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
     pub timeout: u32,
-    /// Maps to play at once
-    #[arg(long, value_name = "N", default_value = "1")]
-    pub jobs: NonZeroUsize,
+    /// Games to play at once [default: one for each core with --class, and else 1]
+    #[arg(long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Keep each game's output and replay in this folder, with an index page
+    #[arg(long, value_name = "FOLDER")]
+    pub out: Option<PathBuf>,
+    /// Replace the files in that folder
+    #[arg(long, requires = "out")]
+    pub force: bool,
     /// Print CSV
     #[arg(long, conflicts_with = "json")]
     pub csv: bool,
@@ -233,6 +254,21 @@ pub struct Generate {
     /// The same seed gives the same map
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
+    /// How many different maps
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    pub count: u16,
+    /// What every optimal plan must do; it may be given twice
+    #[arg(long, value_enum, value_delimiter = ',')]
+    pub needs: Vec<Demand>,
+    /// Write the course's Python literal
+    #[arg(long)]
+    pub python: bool,
+    /// Write a file for each map in this folder
+    #[arg(long, value_name = "FOLDER")]
+    pub out: Option<PathBuf>,
+    /// Replace files that exist
+    #[arg(long, requires = "out")]
+    pub force: bool,
 }
 
 impl Generate {

@@ -1,6 +1,7 @@
 //! Hitman: explore a map by SAT deduction, then plan the cheapest mission on it.
 
 mod args;
+mod generate;
 mod grade;
 mod human;
 
@@ -13,11 +14,11 @@ use ludologic::{
     strips::Pddl,
 };
 
-use crate::args::{Cli, Command, Export, Show, Solve};
+use self::args::{Cli, Command, Export, Show, Solve};
 
 const COURSE_MAP: &str = include_str!("../../../maps/6x7.txt");
 
-fn main() -> ExitCode {
+pub(crate) fn main() -> ExitCode {
     cli::finish(run(cli::parse()))
 }
 
@@ -40,7 +41,8 @@ fn run(cli: Cli) -> Result<u8> {
         }
         Some(Command::Replay { file, show: args }) => show(&Record::load(file)?, &args, true)?,
         Some(Command::Completions(args)) => args.show::<Cli>()?,
-        Some(Command::Generate(args)) => cli::show(args.recipe().generate(args.seed)?)?,
+        Some(Command::Generate(args)) => generate::run(&args)?,
+        Some(Command::Gophersat { file }) => grade::act_as_gophersat(&file)?,
     }
     Ok(0)
 }

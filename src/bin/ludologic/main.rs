@@ -43,7 +43,7 @@ enum Command {
     Completions(cli::CompletionArgs),
 }
 
-fn main() -> ExitCode {
+pub(crate) fn main() -> ExitCode {
     #[cfg(feature = "clingo")]
     if ludologic::asp::serve_if_worker() {
         return ExitCode::SUCCESS;

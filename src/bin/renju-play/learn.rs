@@ -7,7 +7,7 @@ use ludologic::{
     text::{counted, file_name},
 };
 
-use crate::args::{LessonArgs, SelfPlayArgs, TrainArgs, network};
+use super::args::{LessonArgs, SelfPlayArgs, TrainArgs, network};
 
 /// Sets the threads, and reads the games.
 fn prepare(args: &LessonArgs, rule: Option<Rule>) -> Result<Vec<Transcript>> {

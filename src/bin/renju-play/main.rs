@@ -3,7 +3,7 @@
 mod args;
 mod learn;
 
-use std::{env, ffi::OsString, io, path::Path, process::ExitCode};
+use std::{ffi::OsString, io, path::Path, process::ExitCode};
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
@@ -19,13 +19,13 @@ use ludologic::{
 };
 use serde_json::json;
 
-use crate::args::{BoardArgs, Cli, Command, SiteArgs, SolveArgs, TableArgs};
+use self::args::{BoardArgs, Cli, Command, SiteArgs, SolveArgs, TableArgs};
 
 /// What `solve` may search, unless another budget is given: a few seconds' worth.
 const SOLVE_BUDGET: Budget = Budget::Nodes(1_000_000);
 
-fn main() -> ExitCode {
-    let mut words: Vec<OsString> = env::args_os().collect();
+pub(crate) fn main() -> ExitCode {
+    let mut words: Vec<OsString> = cli::words();
     // Managers start an engine by this name, and with no arguments.
     let name = words.first().and_then(|program| Path::new(program).file_name()).unwrap_or_default();
     if name.to_string_lossy().to_lowercase().starts_with("pbrain-") && words.len() == 1 {

@@ -14,7 +14,7 @@ use ludologic::{
     tron::{Decision, Game, Match, Move, Seat, Turn, view},
 };
 
-use crate::args::TableArgs;
+use super::args::TableArgs;
 
 /// Goes the way that was last asked for.
 struct Keyboard<'a>(&'a Cell<Move>);

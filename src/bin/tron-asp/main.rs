@@ -14,12 +14,12 @@ use ludologic::{
     tron::{self, Entry, Match, Record, VOCABULARY, view},
 };
 
-use crate::{
+use self::{
     args::{Cli, Command, GameArgs},
     workbench::Tron,
 };
 
-fn main() -> ExitCode {
+pub(crate) fn main() -> ExitCode {
     if asp::serve_if_worker() {
         return ExitCode::SUCCESS;
     }

@@ -12,7 +12,7 @@ use ludologic::{
     tron::{self, Board, Conditions, Encoding, Game, MOVE, Module, Record, Rules, Setup, view},
 };
 
-use crate::args::sandboxed;
+use super::args::sandboxed;
 
 /// `check` looks for faults and not for good moves, so it searches little.
 const CHECKING_BUDGET: Budget = Budget::Nodes(1000);

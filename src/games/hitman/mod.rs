@@ -17,6 +17,7 @@
 
 mod content;
 mod error;
+mod exam;
 mod explanation;
 mod explore;
 mod generate;
@@ -32,10 +33,11 @@ pub mod view;
 
 pub use content::{Content, Contents};
 pub use error::{Error, Violation};
+pub use exam::Demand;
 pub use explanation::Explanation;
 pub use explore::{Answer, Evidence, Explorer, Goal, Options, Step, Strategy, known_map_tour};
 pub use generate::{Layout, Recipe};
-pub use grade::{Grade, grade};
+pub use grade::{Conditions, Crash, Grade, Submission, grade, grade_project, read_class};
 pub use knowledge::{Chances, Deduction, Knowledge, Observation, Odds, Premise, Proof, ProofStep, Totals};
 pub use map::{MAX_SIDE, Map, Origin};
 pub use mission::{DEFAULT_MAX_STATES, Impossible, MissionPlan, MissionTask, PlanStep, advise, plan_mission};

@@ -123,21 +123,21 @@ pub fn explore(map: &Map, options: Options) -> Result<Exploration, Error> {
     Exploration::conclude(map, &mut walk(map, options, |_| true)?)
 }
 
-impl Exploration {
-    /// Shows the same statuses to a new explorer.
-    fn replay(&self, map: &Map) -> Result<Explorer, Error> {
-        let mut referee = Referee::new(map, Phase::Exploration);
-        let options = Options { evidence: self.evidence, trust_promise: self.one_of_each, ..Options::default() };
-        let mut explorer = Explorer::new(&referee.status(), options)?;
-        for &action in &self.actions {
-            referee.act(action)?;
-            explorer.observe(action, &referee.status())?;
-        }
-        Ok(explorer)
+/// Shows a new explorer the statuses that `actions` lead to.
+pub(super) fn retrace(map: &Map, options: Options, actions: &[Action]) -> Result<Explorer, Error> {
+    let mut referee = Referee::new(map, Phase::Exploration);
+    let mut explorer = Explorer::new(&referee.status(), options)?;
+    for &action in actions {
+        referee.act(action)?;
+        explorer.observe(action, &referee.status())?;
     }
+    Ok(explorer)
+}
 
+impl Exploration {
     fn fits(&self, map: &Map) -> bool {
-        let Ok(explorer) = self.replay(map) else { return false };
+        let options = Options { evidence: self.evidence, trust_promise: self.one_of_each, ..Options::default() };
+        let Ok(explorer) = retrace(map, options, &self.actions) else { return false };
         let possible = explorer.knowledge().possible();
         let guessed = possible.cells().filter(|&cell| possible[cell].single().is_none());
         let certain = possible.iter().filter_map(|(cell, possible)| Some((cell, possible.single()?)));

@@ -191,11 +191,8 @@
     .slice(0, 8);
 
   function hardestCard() {
-    const link = (/** @type {number} */ number) => {
-      const anchor = el("a", `step ${number}`);
-      anchor.setAttribute("href", `#step=${number}`);
-      return el("li", anchor, `: ${sizeOf(number)} sentences`);
-    };
+    const link = (/** @type {number} */ number) =>
+      el("li", viewer.stepLink(number, `step ${number}`), `: ${sizeOf(number)} sentences`);
     return hardest.length ? [el("div.card", el("h2", "The hardest steps"), el("ul", ...hardest.map(link)))] : [];
   }
 

@@ -9,7 +9,7 @@
  */
 
 {
-  const { el, stage, reasons } = viewer;
+  const { el, stage, reasons, stepLink } = viewer;
   const { trace, remarks, failure } = /** @type {{trace: PlanTrace, remarks: string, failure: string | null}} */ (
     viewer.data
   );
@@ -31,16 +31,6 @@
       for (const fact of added) state.add(fact);
     }
     return state;
-  }
-
-  /**
-   * @param {number} number
-   * @param {string} text
-   */
-  function stepLink(number, text) {
-    const anchor = el("a", text);
-    anchor.setAttribute("href", `#step=${number}`);
-    return anchor;
   }
 
   /** @param {number} number */

@@ -52,6 +52,16 @@ const viewer = (() => {
     return element;
   }
 
+  /**
+   * @param {number} step
+   * @param {string} text
+   */
+  function stepLink(step, text) {
+    const anchor = el("a", text);
+    anchor.setAttribute("href", `#step=${step}`);
+    return anchor;
+  }
+
   /** @type {Map<string, string>} */
   const colours = new Map();
 
@@ -321,6 +331,7 @@ const viewer = (() => {
     reasons,
     seatColours,
     el,
+    stepLink,
     colour,
     surface,
     label,

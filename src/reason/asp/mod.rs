@@ -62,7 +62,7 @@ pub use self::{
     interface::Interface,
     prepared::WeakConstraint,
     solution::{Answer, Charge, Listing, Query, Solution},
-    solve::solve,
+    solve::{Solver, solve},
     source::{Constant, Rule, Source},
     term::{Signature, Term},
     worker::{Sandbox, serve_if_worker},

@@ -33,26 +33,61 @@ const MAX_SHOWN: usize = 300_000;
 ///
 /// Fails if the program or the query's atom has a mistake, or if clingo fails. Having no answer set is no error.
 pub fn solve(sources: &[Source], query: &Query, sandbox: Option<&Sandbox>) -> Result<Solution, Error> {
-    let mut warnings = Vec::new();
-    let solution = match sandbox {
-        Some(sandbox) => Worker::start(sandbox, sources, None, &mut warnings)
-            .and_then(|(mut worker, _)| worker.ask(&Request::Solve(query.clone()), &mut warnings)),
-        None => {
-            let program = {
-                let _clingo = clingo::lock();
-                Program::read(sources, &mut warnings, |_| Ok(()))
-            };
-            program.and_then(|(program, ())| program.solve(query, &mut warnings, || {}))
+    Solver::default().solve(sources, query, sandbox)
+}
+
+/// Answers many queries, and keeps a sandbox's process from one to the next. That ends with the thread that started it.
+#[derive(Debug, Default)]
+pub struct Solver {
+    worker: Option<Worker>,
+    queries: usize,
+}
+
+impl Solver {
+    /// As [`solve`].
+    ///
+    /// # Errors
+    ///
+    /// As that.
+    pub fn solve(&mut self, sources: &[Source], query: &Query, sandbox: Option<&Sandbox>) -> Result<Solution, Error> {
+        let mut warnings = Vec::new();
+        let solution = match sandbox {
+            Some(sandbox) => self.ask_worker(sources, query, sandbox, &mut warnings),
+            None => {
+                let program = {
+                    let _clingo = clingo::lock();
+                    Program::read(sources, &mut warnings, |_| Ok(()))
+                };
+                program.and_then(|(program, ())| program.solve(query, &mut warnings, || {}))
+            }
+        };
+        let mut distinct: Vec<Diagnostic> = Vec::new();
+        for warning in warnings {
+            if !distinct.iter().any(|known| known.is_same_mistake(&warning)) {
+                sandbox.inspect(|sandbox| (sandbox.on_warning)(&warning));
+                distinct.push(warning);
+            }
         }
-    };
-    let mut distinct: Vec<Diagnostic> = Vec::new();
-    for warning in warnings {
-        if !distinct.iter().any(|known| known.is_same_mistake(&warning)) {
-            sandbox.inspect(|sandbox| (sandbox.on_warning)(&warning));
-            distinct.push(warning);
-        }
+        Ok(Solution { listing: query.listing, warnings: distinct, ..solution? })
     }
-    Ok(Solution { listing: query.listing, warnings: distinct, ..solution? })
+
+    fn ask_worker(
+        &mut self,
+        sources: &[Source],
+        query: &Query,
+        sandbox: &Sandbox,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Solution, Error> {
+        // clingo never frees a symbol, so a process is not kept for ever.
+        const QUERIES_A_PROCESS: usize = 500;
+        self.queries += 1;
+        self.worker.take_if(|_| self.queries.is_multiple_of(QUERIES_A_PROCESS));
+        let worker = match &mut self.worker {
+            Some(worker) => worker.read(sandbox, sources, warnings).map(|()| worker)?,
+            none => none.insert(Worker::start(sandbox, sources, None, warnings)?.0),
+        };
+        worker.ask(&Request::Solve(query.clone()), warnings)
+    }
 }
 
 impl Program {
@@ -126,6 +161,16 @@ const LEVELS: Signature = Signature::new("_ludologic_has_level", 1);
 fn note_level(weak: &Node) -> Node {
     let level = weak.function(c"_ludologic_has_level", &[weak.child(Attribute::Priority)]);
     weak.true_external(&level, &weak.children(Attribute::Body))
+}
+
+/// Reads an atom without variables, such as `at(logic,1)`.
+impl std::str::FromStr for Term {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let _clingo = clingo::lock();
+        parse_atom(text)
+    }
 }
 
 fn parse_atom(text: &str) -> Result<Term, Error> {

@@ -7,6 +7,7 @@
 use std::{
     borrow::Cow,
     env,
+    ffi::OsString,
     io::{self, Write},
     path::{Path, PathBuf},
     process::Command,
@@ -23,7 +24,7 @@ use super::{
     program::Program,
 };
 use crate::{
-    process::{Child, Silence},
+    process::{Child, Silence, limit_own_memory},
     search::Budget,
     text::read_line,
 };
@@ -42,6 +43,8 @@ const SHORT_PROGRAM: usize = 1 << 16;
 pub struct Sandbox {
     /// A program whose `main` starts with [`serve_if_worker`].
     pub program: PathBuf,
+    /// What it must be given to get that far, if it is an interpreter.
+    pub arguments: Vec<OsString>,
     /// How long loading, or one choice, may take.
     pub time_limit: Duration,
     /// The most memory that the worker may map, in bytes.
@@ -53,7 +56,13 @@ pub struct Sandbox {
 impl Sandbox {
     /// Runs encodings in copies of `program`, with 5 seconds for each choice and 1 GiB of memory.
     pub fn new(program: impl Into<PathBuf>) -> Self {
-        Self { program: program.into(), time_limit: Duration::from_secs(5), memory_limit: 1 << 30, on_warning: |_| {} }
+        Self {
+            program: program.into(),
+            arguments: Vec::new(),
+            time_limit: Duration::from_secs(5),
+            memory_limit: 1 << 30,
+            on_warning: |_| {},
+        }
     }
 }
 
@@ -90,7 +99,7 @@ struct Reply<T> {
 /// `main` should return. Otherwise returns `false` at once.
 pub fn serve_if_worker() -> bool {
     let Some(memory_limit) = env::var(WORKER_VARIABLE).ok().and_then(|limit| limit.parse().ok()) else { return false };
-    limit_memory(memory_limit);
+    limit_own_memory(memory_limit);
     // Any failure here means that the parent has gone.
     let _ = serve();
     true
@@ -144,12 +153,10 @@ impl Loaded {
     }
 }
 
-fn limit_memory(bytes: u64) {
-    #[cfg(unix)]
-    for (resource, limit) in [(libc::RLIMIT_AS, bytes), (libc::RLIMIT_CORE, 0)] {
-        // SAFETY: the pointer is to a live value. If the call fails, a lower limit is in force.
-        unsafe { libc::setrlimit(resource, &libc::rlimit { rlim_cur: limit, rlim_max: limit }) };
-    }
+/// The stock clingo looks for an included file in the working folder, and then beside the encoding.
+fn search_path(sources: &[Source]) -> Option<OsString> {
+    let folders = sources.iter().filter_map(|source| Path::new(&source.name).parent());
+    env::join_paths(folders.filter(|folder| folder.is_dir())).ok().filter(|folders| !folders.is_empty())
 }
 
 /// The parent's end of one program's worker.
@@ -179,6 +186,21 @@ impl Worker {
         Ok((worker, summary))
     }
 
+    /// Has it read other `sources`, in the same process unless they may include files, which it would look for in the
+    /// folders of its start.
+    pub fn read(&mut self, sandbox: &Sandbox, sources: &[Source], warnings: &mut Vec<Diagnostic>) -> Result<(), Error> {
+        let is_same_process =
+            (&sandbox.program, sandbox.memory_limit) == (&self.sandbox.program, self.sandbox.memory_limit);
+        if !is_same_process || self.child.is_none() || sources.iter().any(|source| source.text.contains("#include")) {
+            (*self, _) = Self::start(sandbox, sources, None, warnings)?;
+            return Ok(());
+        }
+        self.sandbox = sandbox.clone();
+        self.sources = sources.to_vec();
+        self.endless_rule = self.ask::<Reading>(&Request::Read(sources.to_vec(), None), warnings)?.endless_rule;
+        Ok(())
+    }
+
     pub fn sandbox(&self) -> &Sandbox {
         &self.sandbox
     }
@@ -198,14 +220,8 @@ impl Worker {
     fn spawn(&self, warnings: &mut Vec<Diagnostic>) -> Result<(Child, Reading), Error> {
         let failed = |error| self.failure(Failure::Crash, format!("cannot start a process for clingo: {error}"));
         let mut command = Command::new(std::path::absolute(&self.sandbox.program).map_err(failed)?);
-        command.env(WORKER_VARIABLE, self.sandbox.memory_limit.to_string());
-        // The stock clingo looks for an included file in the working folder, and then beside the encoding.
-        let folders = self.sources.iter().filter_map(|source| Path::new(&source.name).parent());
-        if let Some(folders) =
-            env::join_paths(folders.filter(|folder| folder.is_dir())).ok().filter(|it| !it.is_empty())
-        {
-            command.env("CLINGOPATH", folders);
-        }
+        command.args(&self.sandbox.arguments).env(WORKER_VARIABLE, self.sandbox.memory_limit.to_string());
+        command.envs(search_path(&self.sources).map(|folders| ("CLINGOPATH", folders)));
         let mut child = Child::spawn_childless(&mut command).map_err(failed)?;
         let reading =
             self.exchange(&mut child, &Request::Read(self.sources.clone(), self.interface.clone()), warnings)?;

@@ -33,7 +33,7 @@ struct ProofUntil(Instant);
 
 impl Write for ProofUntil {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if Instant::now() < self.0 { Ok(bytes.len()) } else { Err(io::ErrorKind::TimedOut.into()) }
+        if crate::interrupt::is_past(self.0) { Err(io::ErrorKind::TimedOut.into()) } else { Ok(bytes.len()) }
     }
 
     fn flush(&mut self) -> io::Result<()> {

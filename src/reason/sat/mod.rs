@@ -93,5 +93,5 @@ pub enum Error {
 }
 
 fn check_time(deadline: Option<Instant>) -> Result<(), Error> {
-    if deadline.is_some_and(|deadline| Instant::now() >= deadline) { Err(Error::OutOfTime) } else { Ok(()) }
+    if deadline.is_some_and(crate::interrupt::is_past) { Err(Error::OutOfTime) } else { Ok(()) }
 }

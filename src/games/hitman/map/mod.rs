@@ -81,6 +81,12 @@ impl Map {
         self.0.values().iter().filter(|content| content.is(contents)).count()
     }
 
+    /// The map as the course writes it in Python: a list of rows, the top one first.
+    pub fn python_literal(&self) -> String {
+        let row = |row: &[Content]| format!("    [{}],\n", row.iter().map(|it| format!("HC.{}", it.name())).join(", "));
+        format!("[\n{}]", self.0.values().chunks(self.0.width()).rev().map(row).join(""))
+    }
+
     /// Whether it keeps the course's promise of one target, one suit and one wire.
     pub fn has_one_of_each(&self) -> bool {
         Content::ITEMS.into_iter().all(|item| self.count(item.alone()) == 1)

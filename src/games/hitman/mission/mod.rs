@@ -3,12 +3,14 @@
 mod cost_partitioning;
 mod reach;
 mod relaxation;
+mod review;
 mod subgoals;
 mod task;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+pub(super) use self::review::{first_detour, is_indispensable};
 use self::{
     cost_partitioning::Heuristic,
     relaxation::Relaxation,
@@ -81,6 +83,10 @@ pub fn plan_mission(map: &Map, max_states: usize) -> Result<MissionPlan, Impossi
 /// A good next action for a mission on `map` that `referee` is refereeing, if it can still be done.
 pub fn advise(map: &Map, referee: &Referee) -> Option<Action> {
     plan_from(map, referee, DEFAULT_MAX_STATES / 8).ok()?.steps.first().map(|step| step.action)
+}
+
+pub(super) fn is_possible(map: &Map) -> bool {
+    reach::check(map.grid(), &reach::reachable(map.grid())).is_ok()
 }
 
 fn plan_from(map: &Map, start: &Referee, max_states: usize) -> Result<MissionPlan, Impossible> {

@@ -34,6 +34,7 @@ pub(super) enum Atom {
 pub struct MissionTask<'a> {
     map: &'a Grid<Content>,
     initial: State,
+    actions: Vec<Action>,
 }
 
 impl<'a> MissionTask<'a> {
@@ -49,7 +50,16 @@ impl<'a> MissionTask<'a> {
         let place = [Atom::At(pose.cell), Atom::Facing(pose.facing)];
         let feats = FEATS.into_iter().filter(|&feat| referee.has(feat)).map(Atom::Achieved);
         let gone = map.cells().filter(|&cell| referee.world()[cell] != map[cell]).map(Atom::Gone);
-        Self { map, initial: place.into_iter().chain(feats).chain(gone).map(fact).collect() }
+        Self {
+            map,
+            initial: place.into_iter().chain(feats).chain(gone).map(fact).collect(),
+            actions: Action::ALL.into(),
+        }
+    }
+
+    pub(super) fn without(mut self, banned: &[Action]) -> Self {
+        self.actions.retain(|action| !banned.contains(action));
+        self
     }
 
     /// Each situation, beyond what is `assumed`, in which `action` has a different effect.
@@ -128,7 +138,7 @@ impl Task for MissionTask<'_> {
     fn operators(&self, trigger: Option<Fact>) -> Vec<Operator<Action>> {
         let Some(Atom::At(cell)) = trigger.map(atom) else { return Vec::new() };
         let mut operators = Vec::new();
-        for (facing, action) in itertools::iproduct!(Direction::ALL, Action::ALL) {
+        for (facing, &action) in itertools::iproduct!(Direction::ALL, &self.actions) {
             let pose = Pose { cell, facing };
             let situations = self.situations(pose, action, &Situation::new());
             operators.extend(situations.iter().map(|(situation, effect)| operator(pose, action, situation, *effect)));

@@ -1,5 +1,6 @@
 //! Views of a record as text. They hold ANSI colours, for `anstream` to keep or strip.
 
+mod attempt;
 mod board;
 mod page;
 mod proof;
@@ -9,6 +10,7 @@ use anstyle::Style;
 use itertools::Itertools;
 
 pub use self::{
+    attempt::attempt_page,
     board::Board,
     page::page,
     proof::{explanation, sentence},

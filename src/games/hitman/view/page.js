@@ -1,6 +1,6 @@
 // Hitman's drawing and reasons. `page.rs` describes the data.
 {
-  const { data, stage, reasons, el, colour, surface, label, tile, shape, disc, legend, startPlayer } = viewer;
+  const { data, stage, reasons, el, colour, surface, label, tile, shape, disc, legend, stepLink, startPlayer } = viewer;
 
   /** @typedef {[number, number]} Cell */
   /** @typedef {CanvasRenderingContext2D} Pen */
@@ -18,14 +18,19 @@
    * @property {[Cell, number][]} [odds]
    * @property {number} [elsewhere]
    */
+  /** @typedef {{moments: [number, string][], unfounded: [Cell, string][], worlds: string[][][], traceback: string}} Review */
   /**
    * @type {{rows: string[][], frames: Frame[], missionFrom: number, results: string[],
-   *   proofs: [string, number[]][], premises: [string, Cell | null, number][]}}
+   *   proofs: [string, number[]][], premises: [string, Cell | null, number][], review?: Review}}
    */
-  const { rows, frames, missionFrom, results, proofs, premises } = data;
+  const { rows, frames, missionFrom, results, proofs, premises, review } = data;
   const [width, height] = [rows[0].length, rows.length];
   const [truth, known, chart] = [el("canvas"), el("canvas"), el("canvas")];
-  const [truthTitle, knownPane, key] = [el("h2"), el("div", el("h2", "What he knows"), known), el("div")];
+  const [truthTitle, knownPane, key] = [
+    el("h2"),
+    el("div", el("h2", review ? "What follows from his observations" : "What he knows"), known),
+    el("div"),
+  ];
   stage.append(el("div.pair", el("div", truthTitle, truth), knownPane), key, el("h2", "Penalties"), chart);
   known.id = "known";
   known.style.cursor = "pointer";
@@ -175,6 +180,9 @@
     frames.forEach((_, i) => (i === missionFrom ? pen.moveTo(...point(i)) : pen.lineTo(...point(i))));
     [pen.lineWidth, pen.strokeStyle, pen.fillStyle] = [2, colour("blue"), colour("ink")];
     pen.stroke();
+    pen.fillStyle = colour("red");
+    for (const [x, y] of review?.moments.map(([frame]) => point(frame)) ?? []) pen.fillRect(x - 3, y - 3, 6, 6);
+    pen.fillStyle = colour("ink");
     const [x, y] = point(step);
     pen.fillRect(x - 0.5, 0, 1, high);
     pen.fillRect(x - 4, y - 4, 8, 8);
@@ -204,6 +212,7 @@
       if (token === "?" && odds(cell)) heat(pen, odds(cell), unit > 40);
       if (proof !== null) deduced(pen);
     });
+    if (step === missionFrom - 1) review?.unfounded.forEach(([cell]) => at(pen, cell, () => box(pen, "red", -0.03)));
     if (!selected) return el("div.card.note", "Click a cell with a marked corner to see why he knows it.");
 
     const [token, proof] = cells[index(selected)] ?? ["?", null];
@@ -240,9 +249,44 @@
     const head = el("tr", el("th", "action"), el("th", "cost"));
     return el(
       "div.card",
-      el("h2", "The plan"),
+      el("h2", review ? "The actions" : "The plan"),
       el("div.scroll", el("table", head, ...frames.slice(missionFrom + 1).map(line))),
     );
+  };
+
+  /**
+   * The unfounded claims. Once the map is handed in, a world that fits too and contradicts the selected one.
+   * @type {(review: Review, step: number) => HTMLElement}
+   */
+  const auditCard = ({ unfounded, worlds }, step) => {
+    const count = unfounded.length === 1 ? "1 unfounded claim" : `${unfounded.length} unfounded claims`;
+    if (step !== missionFrom - 1) return el("div.card", stepLink(missionFrom - 1, `See the ${count}`));
+    const [[x, y], claim] = unfounded.find(([cell]) => selected && index(cell) === index(selected)) ?? unfounded[0];
+    const world = worlds.find((world) => world[y][x] !== claim) ?? worlds[0];
+    const canvas = el("canvas");
+    const pen = surface(canvas, width, height, Math.min((reasons.clientWidth - 30) / width, 300 / height, 44));
+    for (const [y, row] of world.entries())
+      for (const [x, token] of row.entries()) at(pen, [x, y], () => (tile(pen, "fog"), thing(pen, token)));
+    for (const [cell, claim] of unfounded)
+      if (world[cell[1]][cell[0]] !== claim) at(pen, cell, () => box(pen, "red", -0.03));
+    const text = "This map gives the same observations, but differs from his answer in the cells with a red frame.";
+    const card = el("div.card", el("h2", count), el("p", text), canvas);
+    card.append(el("p.note", "Click a framed cell on the left for a map that differs there."));
+    card.id = "audit";
+    return card;
+  };
+
+  /** @type {(review: Review, step: number) => HTMLElement[]} */
+  const reviewCards = (review, step) => {
+    const { moments, unfounded, traceback } = review;
+    const items = moments.map(([frame, text]) =>
+      el(frame === step ? "li.flagged" : "li", stepLink(frame, `step ${frame}`), `: ${text}`),
+    );
+    return [
+      ...(unfounded.length ? [auditCard(review, step)] : []),
+      ...(moments.length ? [el("div.card", el("h2", "What it cost"), el("ul.scroll.moments", ...items))] : []),
+      ...(traceback ? [el("div.card.failure", el("pre", traceback))] : []),
+    ];
   };
 
   const show = startPlayer(frames.length, (step) => {
@@ -278,7 +322,8 @@
     const [heading, ...lines] = frames[step].text.trim().split("\n");
     const news = el("div.card", el("h2", heading), ...lines.map((line) => el("p", line)));
     const outcome = el("div.card", ...results.map((line) => el("p", line)));
-    reasons.replaceChildren(...(exploring ? [drawKnowledge(step), news] : [planCard(step)]), outcome);
+    const cards = exploring ? [drawKnowledge(step), news] : [planCard(step)];
+    reasons.replaceChildren(...(review ? [outcome, ...reviewCards(review, step), ...cards] : [...cards, outcome]));
     const current = /** @type {HTMLElement | null} */ (reasons.querySelector(".chosen"));
     current?.closest(".scroll")?.scrollTo(0, current.offsetTop - 150);
   });

@@ -5,12 +5,12 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
-use super::{proof::antecedent_sentence, tell};
+use super::{attempt::Review, proof::antecedent_sentence, tell};
 use crate::{
     grid::{Cell, Grid, Pose},
     hitman::{
-        Chances, Content, Contents, Error, Exploration, Knowledge, Map, Mission, Observation, Phase, Record, Referee,
-        Totals,
+        Action, Chances, Content, Contents, Error, Exploration, Knowledge, Map, Mission, Observation, Phase, Record,
+        Referee, Totals,
         knowledge::{Antecedent, Replay},
         rules::{self, HEARING_RANGE},
     },
@@ -19,13 +19,15 @@ use crate::{
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Data {
+pub(super) struct Data {
     /// The true map's tokens, row 0 first.
     rows: Vec<Vec<&'static str>>,
-    frames: Vec<Frame>,
+    pub frames: Vec<Frame>,
     /// The first frame of phase 2.
-    mission_from: usize,
-    results: Vec<String>,
+    pub mission_from: usize,
+    pub results: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub review: Option<Review>,
     /// Each claim, with the numbers of its premises.
     #[serde(serialize_with = "as_list")]
     proofs: IndexSet<(String, Vec<usize>), FxBuildHasher>,
@@ -43,10 +45,10 @@ fn as_list<S: serde::Serializer>(
 
 /// One step. Whatever is about many cells is given only where it changed.
 #[derive(Default, Serialize)]
-struct Frame {
-    at: Cell,
+pub(super) struct Frame {
+    pub at: Cell,
     facing: usize,
-    penalties: u32,
+    pub penalties: u32,
     text: Box<str>,
     cost: u32,
     sight: Vec<Cell>,
@@ -92,8 +94,21 @@ fn frame(referee: &Referee, text: String, views_changed: bool) -> Frame {
     }
 }
 
+/// A map's tokens, row 0 first.
+pub(super) fn tokens(grid: &Grid<Content>) -> Vec<Vec<&'static str>> {
+    grid.values().chunks(grid.width()).map(|row| row.iter().copied().map(Content::token).collect()).collect()
+}
+
 impl Data {
-    fn add_exploration(&mut self, map: &Map, phase: &Exploration) -> Result<(), Error> {
+    pub fn new(map: &Map) -> Self {
+        Self { rows: tokens(map.grid()), ..Self::default() }
+    }
+
+    pub fn page(&self, title: &str) -> String {
+        viewer::page(&format!("Hitman: {title}"), include_str!("page.js"), self)
+    }
+
+    pub fn add_exploration(&mut self, map: &Map, phase: &Exploration) -> Result<(), Error> {
         let totals = Totals {
             guards: map.count(Contents::GUARD),
             civilians: map.count(Contents::CIVILIAN),
@@ -124,6 +139,7 @@ impl Data {
             }
             self.frames.push(frame);
         }
+        self.mission_from = self.frames.len();
         let cells = map.grid().area();
         self.results.push(format!(
             "Phase 1: score {}, with {} of {cells} cells right and {} penalties.",
@@ -148,10 +164,10 @@ impl Data {
         proof
     }
 
-    fn add_mission(&mut self, map: &Map, phase: &Mission) -> Result<(), Error> {
+    pub fn add_mission(&mut self, map: &Map, actions: &[Action]) -> Result<(), Error> {
         let mut referee = Referee::new(map, Phase::Mission);
         self.frames.push(frame(&referee, String::new(), true));
-        for &action in &phase.actions {
+        for &action in actions {
             let emptied = rules::step(&referee, referee.pose(), action).emptied;
             let cost = referee.act(action)?;
             self.frames.push(Frame {
@@ -160,15 +176,15 @@ impl Data {
                 ..frame(&referee, format!("{action}, at {}", referee.pose().cell), emptied.is_some())
             });
         }
-        self.results.push(match phase.impossible {
-            Some(why) => format!("Phase 2 is impossible, since {why}."),
-            None => format!(
-                "Phase 2: score -{}, {}.",
-                referee.penalties(),
-                if phase.optimal { "optimal" } else { "not proven optimal" }
-            ),
-        });
         Ok(())
+    }
+}
+
+fn mission_result(phase: &Mission) -> String {
+    let proof = if phase.optimal { "optimal" } else { "not proven optimal" };
+    match phase.impossible {
+        Some(why) => format!("Phase 2 is impossible, since {why}."),
+        None => format!("Phase 2: score -{}, {proof}.", phase.penalties.unwrap_or_default()),
     }
 }
 
@@ -194,19 +210,16 @@ impl Frame {
 ///
 /// Fails if the record's actions cannot be played.
 pub fn page(record: &Record) -> Result<String, Error> {
-    let grid = record.map.grid();
-    let rows =
-        grid.values().chunks(grid.width()).map(|row| row.iter().copied().map(Content::token).collect()).collect();
-    let mut data = Data { rows, ..Data::default() };
+    let mut data = Data::new(&record.map);
     // Growing by doubling would take as much memory again.
     let exploring = record.phase1.as_ref().map_or(0, |phase| phase.steps.len());
     data.frames.reserve_exact(exploring + record.phase2.as_ref().map_or(0, |phase| phase.actions.len() + 1));
     if let Some(phase) = &record.phase1 {
         data.add_exploration(&record.map, phase)?;
     }
-    data.mission_from = data.frames.len();
     if let Some(phase) = &record.phase2 {
-        data.add_mission(&record.map, phase)?;
+        data.add_mission(&record.map, &phase.actions)?;
+        data.results.push(mission_result(phase));
     }
-    Ok(viewer::page(&format!("Hitman: {}", record.name), include_str!("page.js"), &data))
+    Ok(data.page(&record.name))
 }

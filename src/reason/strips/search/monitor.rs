@@ -2,7 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use crate::strips::{Limit, Options, Statistics};
+use crate::{
+    interrupt,
+    strips::{Limit, Options, Statistics},
+};
 
 const BETWEEN_REPORTS: Duration = Duration::from_millis(200);
 
@@ -34,7 +37,7 @@ impl<'a> Monitor<'a> {
             (self.report)(&self.statistics);
             self.next_report = now + BETWEEN_REPORTS;
         }
-        if self.deadline.is_some_and(|deadline| now >= deadline) {
+        if interrupt::is_requested(now) || self.deadline.is_some_and(|deadline| now >= deadline) {
             return Err(Limit::Time);
         }
         if bytes > self.memory_limit { Err(Limit::Memory) } else { Ok(()) }
