@@ -16,7 +16,7 @@ run("hitman-solve", "grade", "--class", projects, "maps/6x7.txt", "--out", marks
 test("the index flags unfounded claims, and leads to the game", async () => {
   const { page, faults } = await open(join(marks, "index.html"));
   assert.equal(await page.locator("td").first().innerText(), student);
-  assert.equal(await page.locator(".flagged").first().innerText(), "36");
+  assert.equal(await page.locator(".flagged").first().innerText(), "40");
   assert.deepEqual(faults, []);
   await page.getByRole("link", { name: "6x7.txt" }).click();
   await page.getByText("Phase 1: score 84").waitFor();

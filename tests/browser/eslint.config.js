@@ -5,7 +5,7 @@ export default [
   js.configs.recommended,
   { files: ["src/**", "examples/**"], languageOptions: { sourceType: "script", globals: globals.browser } },
   {
-    files: ["**/page.js", "**/answer.js", "src/games/*/view/*.js"],
+    files: ["**/page.js", "**/{answer,index,plan}.js", "src/games/*/view/*.js"],
     languageOptions: { globals: { viewer: "readonly" } },
   },
   { files: ["src/games/renju/view/p*.js"], languageOptions: { globals: { goban: "readonly" } } },

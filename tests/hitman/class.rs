@@ -57,7 +57,7 @@ fn every_way_to_import_the_referee_gets_the_stand_in() {
     for row in &rows {
         assert_eq!(
             [&row["failure"], &row["phase1_score"], &row["unfounded"]],
-            [&Value::Null, &json!(84), &json!(36)],
+            [&Value::Null, &json!(84), &json!(40)],
             "{row}"
         );
         assert!(row["phase2_penalties"].as_u64() > row["phase2_optimum"].as_u64(), "{row}");
@@ -113,12 +113,12 @@ fn a_failure_keeps_the_finished_phase_and_says_where_it_happened() {
     for row in &rows[..3] {
         assert_eq!(
             [&row["phase1_score"], &row["failure_phase"], &row["failure_place"]],
-            [&json!(84), &json!(2), &json!("(5,0) facing east")]
+            [&json!(84), &json!(2), &json!("(5,0) facing south")]
         );
         assert!(row["last_actions"].as_str().unwrap().ends_with("move"));
     }
     for row in [&rows[0], &rows[2]] {
-        assert!(row["traceback"].as_str().unwrap().contains(".py\", line 44, in main"), "{row}");
+        assert!(row["traceback"].as_str().unwrap().contains(".py\", line 45, in main"), "{row}");
     }
 }
 

@@ -52,7 +52,7 @@ fn a_bad_agent_fails_each_map_with_the_reason_and_the_run_goes_on() {
         ("echo hello", "`hello`, which is no reply"),
         (r#"yes '{"action":"move"}'"#, "seems to loop"),
         (r#"echo '{"action":"kill_target"}'"#, "not an action of phase 1"),
-        (r#"echo '{"action":"end_phase2"}'"#, "in phase 1"),
+        (r#"echo '{"action":"end_phase2"}'"#, "` in phase 1"),
         (
             r#"echo '{"action":"send_content","map":[[[0,0],"WALL"]]}'; echo '{"action":"end_phase2"}'"#,
             "mission not done",

@@ -1,5 +1,4 @@
 // A plan, step by step: the facts that hold and change, and what needs each step.
-/* global viewer */
 "use strict";
 
 /**

@@ -1,5 +1,4 @@
 // The marks of a class, with a link to each game.
-/* global viewer */
 {
   const { data, stage, el, startPlayer } = viewer;
 

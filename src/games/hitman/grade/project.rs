@@ -75,7 +75,8 @@ fn run(submission: &Submission, map: &Map, conditions: &Conditions) -> Result<Gr
     command.env("PYTHONPATH", env::join_paths([hooks].into_iter().chain(others)).map_err(|error| error.to_string())?);
     command.env("LUDOLOGIC_GRADER", settings.to_string()).envs([("PYTHONHASHSEED", "0"), ("PYTHONUTF8", "1")]);
 
-    let session = Session::start(&mut command, conditions.time_limit)?;
+    // Python keeps the limit itself, so that it can say where the time went. The system's is for when it cannot.
+    let session = Session::start(&mut command, conditions.time_limit.saturating_add(Duration::from_secs(1)))?;
     let mut grade = if calls_referee { stand_in::referee(session, map) } else { line_protocol::referee(session, map) };
     grade.output = excerpt(&mut printed);
     let scratch_paths =

@@ -15,8 +15,10 @@ use crate::{
     text::{decode, quote_whole},
 };
 
-/// An agent that uses no CPU may be silent for this many times its limit. That allows for a busy machine.
+/// An agent that uses no CPU may be silent for so many times its limit, and play for so many in all. That allows for a
+/// busy machine.
 const PATIENCE: u32 = 5;
+const PATIENCE_IN_ALL: u32 = 20;
 /// Of a long log, so many bytes are kept at each end.
 const KEPT_BYTES: u64 = 256 << 10;
 
@@ -24,6 +26,7 @@ pub struct Session {
     agent: Child,
     errors: File,
     time_limit: Duration,
+    started: Instant,
 }
 
 impl Session {
@@ -31,7 +34,7 @@ impl Session {
         let mut start = || {
             let errors = tempfile::tempfile()?;
             let agent = Child::spawn_limited(command, errors.try_clone()?, time_limit)?;
-            Ok(Self { agent, errors, time_limit })
+            Ok(Self { agent, errors, time_limit, started: Instant::now() })
         };
         start().map_err(|error: io::Error| format!("could not be started: {error}"))
     }
@@ -42,6 +45,10 @@ impl Session {
 
     /// The agent's next line, or else what went wrong.
     pub fn receive(&mut self) -> Result<String, String> {
+        let in_all = self.time_limit.saturating_mul(PATIENCE_IN_ALL);
+        if self.started.elapsed() > in_all {
+            return Err(format!("did not finish within {in_all:?} by the clock"));
+        }
         let patience = self.time_limit.saturating_mul(PATIENCE).min(Duration::from_secs(1 << 30));
         self.agent.receive(Instant::now() + patience).map_err(|silence| match silence {
             Silence::Late => {

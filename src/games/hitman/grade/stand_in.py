@@ -241,7 +241,7 @@ def keep_time_limit(sleep: typing.Callable[[float], None]) -> None:
     while sum(os.times()[:4]) < SETTINGS["seconds"]:
         sleep(0.05)
     frame = sys._current_frames().get(threading.main_thread().ident or 0)
-    stack = "".join(traceback.format_stack(frame))
+    stack = "".join(traceback.format_list([it for it in traceback.extract_stack(frame) if it.filename != __file__]))
     verdict = f"TimeoutError: did not finish within {SETTINGS['seconds']:g} s of CPU time"
     os.write(2, f"Traceback (most recent call last):\n{stack}{verdict}\n".encode(errors="replace"))
     os._exit(1)

@@ -18,7 +18,6 @@ const MAX_VARIABLES: usize = 100;
 impl Reader<'_> {
     /// A condition, or its negation unless `is_positive`. Negations are pushed inwards by De Morgan's laws.
     pub fn formula(&mut self, written: &Expression, is_positive: bool) -> Result<Formula, InputError> {
-        let join = |is_conjunction: bool, parts| if is_conjunction { Formula::And(parts) } else { Formula::Or(parts) };
         let head = if written.items.as_ref().is_some_and(Vec::is_empty) { "and".into() } else { written.head() };
         match head.as_str() {
             "and" | "or" => {
@@ -158,4 +157,13 @@ impl Reader<'_> {
         let known = self.scope.iter().map(|variable| &variable.name).chain(&self.task.objects);
         Err(self.fault(written, format!("the {what} {} is not declared{}", quote(&name), nearest(&name, known))))
     }
+}
+
+/// A conjunction or a disjunction. One of the same kind among the `parts` is opened, so that it reads more easily.
+fn join(is_conjunction: bool, parts: Vec<Formula>) -> Formula {
+    let opened = parts.into_iter().flat_map(|part| match (part, is_conjunction) {
+        (Formula::And(inner), true) | (Formula::Or(inner), false) => inner,
+        (other, _) => vec![other],
+    });
+    if is_conjunction { Formula::And(opened.collect()) } else { Formula::Or(opened.collect()) }
 }
