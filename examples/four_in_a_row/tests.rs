@@ -22,7 +22,7 @@ fn the_encoding_blocks_a_three_and_says_why() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_program_plays_in_the_arena_and_forfeits_for_a_full_column() {
     assert!(report(&["sh -c 'while read board; do echo 7; done'", "default"]).contains("column 7 is full"));
     let leftmost = "sh -c 'while read board; do echo $((n / 2)); n=$((n + 1)); done'";

@@ -1,5 +1,7 @@
 // Makes the pictures in docs/: `cargo build && npm run pictures`.
-import { clickCell, close, make, open, run, serve } from "./harness.js";
+import { copyFileSync, mkdtempSync } from "node:fs";
+import { join } from "node:path";
+import { clickCell, close, folder, make, open, run, serve } from "./harness.js";
 
 const hitman = await open(make("hitman", "hitman-solve", "maps/8x8-watched.txt", "--strategy", "nearest"), {
   hash: "#step=14",
@@ -34,6 +36,12 @@ await sudoku.page.screenshot({ path: "docs/sat.png" });
 
 const plan = await open(make("plan", "ludologic", "plan", "vault"), { hash: "#step=5", height: 700 });
 await plan.page.screenshot({ path: "docs/plan.png" });
+
+const projects = mkdtempSync(join(folder, "projects-"));
+copyFileSync("examples/course_project.py", join(projects, "bob.py"));
+run("hitman-solve", "grade", "--class", projects, "maps/6x7.txt", "--out", join(folder, "marks"));
+const graded = await open(join(folder, "marks", "bob", "6x7.html"), { height: 865 });
+await graded.page.screenshot({ path: "docs/class.png" });
 
 const arena = await open(
   make("arena", "tron-asp", "arena", "palkia", "attack", "survive", "starter", "--games", "40"),

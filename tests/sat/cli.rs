@@ -75,7 +75,7 @@ fn the_cnf_is_the_textbooks_and_replaces_no_file() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_time_limit_stops_any_solver() {
     for solver in [&[][..], &["--solver", "sh -c 'sleep 600' sh"]] {
         let told = sat(pigeons(16), &[&["--time-limit", "0.2", "--json"], solver].concat()).json();

@@ -153,7 +153,7 @@ fn the_export_names_its_variables() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_faulty_solver_is_a_clear_error() {
     let scratch = Scratch::new();
     let faults = [

@@ -1,7 +1,10 @@
 //! The marks as a table, with what its columns mean and each failure in full.
 
 use itertools::Itertools;
-use ludologic::{cli, text::plain};
+use ludologic::{
+    cli,
+    text::{counted, plain},
+};
 
 use super::row::Row;
 
@@ -59,15 +62,8 @@ impl Row {
 pub fn totals(rows: &[Row]) -> (Vec<Option<i64>>, String) {
     let finished = |phase: u8| rows.iter().filter(move |row| row.has_finished(phase));
     let sums = COLUMNS.iter().map(|column| finished(column.phase).map(column.value).sum1().flatten()).collect();
-    (
-        sums,
-        format!(
-            "of {} maps, phase 1 over {} and phase 2 over {}",
-            rows.len(),
-            finished(1).count(),
-            finished(2).count()
-        ),
-    )
+    let [explored, accomplished] = [1, 2].map(|phase| counted(finished(phase).count(), "map", "maps"));
+    (sums, format!("phase 1 over {explored}, phase 2 over {accomplished}"))
 }
 
 pub fn report(rows: &[Row]) -> String {

@@ -58,33 +58,51 @@ pub fn read_class(folder: &Path) -> Result<Vec<Submission>, InputError> {
     Ok(class)
 }
 
+/// The columns `student` and `command` are found by their headings, and every other cell is an answer.
 fn read_sheet(text: &str, class: &mut [Submission]) -> Result<(), InputError> {
-    const SEPARATORS: [char; 3] = [',', ';', '\t'];
-    let is_heading = |line: &&str| line.trim_start_matches(['"', ' ']).to_lowercase().starts_with("student");
-    let heading = text.lines().filter(is_heading).find_map(|line| Some((line, line.matches(SEPARATORS).next()?)));
-    let (heading, separator) = heading.ok_or(InputError::new("expected a row of headings: student,command,answers"))?;
-    let lines_before = text.lines().take_while(|line| !std::ptr::eq(*line, heading)).count();
+    let text = text.replace('\u{a0}', " ");
+    let separator_of = |line: &str| {
+        let has_heading = |&separator: &char| line.split(separator).any(|cell| is_heading(cell, "student"));
+        [',', ';', '\t'].into_iter().filter(|&separator| line.contains(separator)).find(has_heading)
+    };
+    let heading = text.lines().enumerate().find_map(|(number, line)| Some((number, separator_of(line)?)));
+    let (lines_before, separator) =
+        heading.ok_or(InputError::new("expected a row of headings: student,command,answers"))?;
     let rows = text.lines().skip(lines_before).join("\n");
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(separator as u8)
+        .flexible(true)
+        .trim(csv::Trim::All)
+        .from_reader(rows.as_bytes());
+    let headings = reader.headers().map_err(InputError::new)?;
+    let columns = ["student", "command"].map(|name| headings.iter().position(|cell| is_heading(cell, name)));
 
-    let mut reader = csv::ReaderBuilder::new();
-    reader.delimiter(separator.as_bytes()[0]).flexible(true).trim(csv::Trim::All);
     let mut listed = Vec::new();
-    for row in reader.from_reader(rows.as_bytes()).records() {
+    for row in reader.records() {
         let row = row.map_err(InputError::new)?;
-        let fault = |message: String| {
-            InputError::new(message).on_line(lines_before + row.position().map_or(0, |it| it.line() as usize))
-        };
-        let cells = row.iter().map(String::from).collect_vec();
-        let Some(last) = cells.iter().rposition(|cell| !cell.is_empty()) else { continue };
-        let place = class.iter().position(|it| it.student.to_lowercase() == cells[0].to_lowercase());
-        let place = place.ok_or_else(|| fault(format!("there is no project of {}", quote(&cells[0]))))?;
+        if row.iter().all(str::is_empty) {
+            continue;
+        }
+        let line = lines_before + row.position().map_or(0, |it| it.line() as usize);
+        let fault = |message: String| InputError::new(message).on_line(line);
+        let [student, command] = columns.map(|column| column.and_then(|column| row.get(column)).unwrap_or_default());
+        let place = class.iter().position(|it| it.student.to_lowercase() == student.to_lowercase());
+        let place = place.ok_or_else(|| fault(format!("there is no project of {}", quote(student))))?;
         if listed.contains(&place) {
-            return Err(fault(format!("{} has a row already", quote(&cells[0]))));
+            return Err(fault(format!("{} has a row already", quote(student))));
         }
         listed.push(place);
-        let command = split_command(cells.get(1).map_or("", String::as_str));
-        class[place].command = command.ok_or_else(|| fault("this command has a quote that is not closed".into()))?;
-        class[place].answers = cells.get(2..=last).unwrap_or_default().to_vec();
+        class[place].command =
+            split_command(command).ok_or_else(|| fault("this command has a quote that is not closed".into()))?;
+        let answers = &mut class[place].answers;
+        answers.extend(
+            (0..row.len()).filter(|&column| !columns.contains(&Some(column))).map(|column| row[column].to_owned()),
+        );
+        while answers.pop_if(|last| last.is_empty()).is_some() {}
     }
     Ok(())
+}
+
+fn is_heading(cell: &str, name: &str) -> bool {
+    cell.trim_matches(['"', ' ']).to_lowercase().trim_end_matches('s') == name
 }

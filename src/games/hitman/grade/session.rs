@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use crate::{
     process::{Child, Silence},
-    text::{decode, quote_whole},
+    text::{decode, plain, quote_whole},
 };
 
 /// An agent that uses no CPU may be silent for so many times its limit, and play for so many in all. That allows for a
@@ -31,12 +31,13 @@ pub struct Session {
 
 impl Session {
     pub fn start(command: &mut Command, time_limit: Duration) -> Result<Self, String> {
+        let program = quote_whole(&command.get_program().to_string_lossy());
         let mut start = || {
             let errors = tempfile::tempfile()?;
             let agent = Child::spawn_limited(command, errors.try_clone()?, time_limit)?;
             Ok(Self { agent, errors, time_limit, started: Instant::now() })
         };
-        start().map_err(|error: io::Error| format!("could not be started: {error}"))
+        start().map_err(|error: io::Error| format!("could not be started by {program}: {error}"))
     }
 
     pub fn send(&mut self, message: &impl Serialize) {
@@ -60,6 +61,10 @@ impl Session {
             Silence::Ended(how) => {
                 let errors = excerpt(&mut self.errors);
                 let last_words = errors.lines().rfind(|line| !line.trim().is_empty());
+                // That is how the stand-in reports that the CPU time is up.
+                if let Some(verdict) = last_words.and_then(|line| line.strip_prefix("TimeoutError: did not finish")) {
+                    return format!("did not finish{}", plain(verdict));
+                }
                 let said = last_words.map_or(String::new(), |line| format!("; it said {}", quote_whole(line.trim())));
                 format!("stopped before the game was over ({how}{said})")
             }
