@@ -1,6 +1,6 @@
 //! Stopping a reasoner from outside, as Ctrl-C in Python must.
 //!
-//! A reasoner that has a time limit looks at the clock often. An interrupt makes that limit count as reached.
+//! A reasoner often looks whether its time is up. An interrupt makes it find that it is.
 
 use std::{
     cell::Cell,
@@ -21,8 +21,8 @@ thread_local! {
     static WATCH: Cell<Watch> = const { Cell::new(Watch::Off) };
 }
 
-/// Does `work`, and calls `wants_to_stop` on this thread twenty times a second. Once that says yes, every question with a
-/// time limit, and every sandbox, ends as if its time were up.
+/// Does `work`, and calls `wants_to_stop` on this thread twenty times a second. Once that says yes, a question ends as
+/// if its time were up. clingo needs a sandbox for that, and one long call of varisat needs a time limit.
 pub fn watching<T>(wants_to_stop: fn() -> bool, work: impl FnOnce() -> T) -> T {
     struct Restore(Watch);
     impl Drop for Restore {
@@ -34,17 +34,21 @@ pub fn watching<T>(wants_to_stop: fn() -> bool, work: impl FnOnce() -> T) -> T {
     work()
 }
 
-/// Whether `deadline` has passed, or the work has been interrupted.
-pub(crate) fn is_past(deadline: Instant) -> bool {
-    let now = Instant::now();
-    now >= deadline || is_requested(now)
-}
-
-pub(crate) fn is_requested(now: Instant) -> bool {
+/// Whether the work on this thread is to stop.
+pub fn is_requested() -> bool {
     if let Watch::On { wants_to_stop, next } = WATCH.get()
-        && now >= next
+        && Instant::now() >= next
     {
-        WATCH.set(if wants_to_stop() { Watch::Interrupted } else { Watch::On { wants_to_stop, next: now + INTERVAL } });
+        WATCH.set(if wants_to_stop() {
+            Watch::Interrupted
+        } else {
+            Watch::On { wants_to_stop, next: Instant::now() + INTERVAL }
+        });
     }
     matches!(WATCH.get(), Watch::Interrupted)
+}
+
+/// Whether `deadline` has passed, or the work has been interrupted.
+pub(crate) fn is_past(deadline: Instant) -> bool {
+    Instant::now() >= deadline || is_requested()
 }

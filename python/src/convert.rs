@@ -60,7 +60,7 @@ pub fn interruptibly<T: Send>(py: Python, work: impl FnOnce() -> T + Send) -> Py
     RAISED.take().map_or(Ok(result), Err)
 }
 
-/// A reasoner notices an interrupt only if it has a time limit, so no limit is a very long one.
+/// No limit is a very long one.
 pub fn time_limit(seconds: Option<f64>) -> PyResult<Duration> {
     const VERY_LONG: f64 = 1e9;
     let seconds = seconds.unwrap_or(VERY_LONG).clamp(f64::NEG_INFINITY, VERY_LONG);

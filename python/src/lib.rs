@@ -5,6 +5,7 @@ mod convert;
 mod programs;
 mod sat;
 mod strips;
+mod varisat;
 
 #[pyo3::pymodule]
 mod _native {

@@ -5,7 +5,10 @@ use std::{path::PathBuf, sync::Arc};
 use ludologic::sat::{self, Question};
 use pyo3::prelude::*;
 
-use crate::convert::{Reply, SolverError, input_error, interruptibly, time_limit, warn};
+use crate::{
+    convert::{Reply, SolverError, input_error, interruptibly, time_limit, warn},
+    varisat::stoppably,
+};
 
 #[pyclass]
 pub struct Theory {
@@ -65,11 +68,18 @@ impl Theory {
         models: Option<usize>,
         seconds: Option<f64>,
     ) -> PyResult<Reply> {
-        let question = Question { why, steps, models, time_limit: Some(time_limit(seconds)?), solver: None };
-        let answer = interruptibly(py, || self.theory.answer(&question))?.map_err(|error| match error {
-            sat::Error::Input(mistake) => input_error(mistake),
-            other => SolverError::new_err(other.to_string()),
-        })?;
+        let question = Question {
+            why,
+            steps,
+            models,
+            time_limit: seconds.map(|it| time_limit(Some(it))).transpose()?,
+            solver: None,
+        };
+        let answer =
+            interruptibly(py, || stoppably(|| self.theory.answer(&question)))?.map_err(|error| match error {
+                sat::Error::Input(mistake) => input_error(mistake),
+                other => SolverError::new_err(other.to_string()),
+            })?;
         warn(py, &answer.warnings)?;
         let theory = self.theory.clone();
         Ok(Reply::new(answer, move |answer| answer.report(&theory).to_string()))

@@ -135,11 +135,12 @@ PIGEONS = """forall p in 0..14: exists h in 1..14: sits(p,h)
 @pytest.mark.parametrize(
     "endless",
     [
-        lambda: sat.Theory(PIGEONS).solve(time_limit=30).complete,
+        lambda: sat.Theory(PIGEONS).solve(),
+        lambda: sat.Theory(PIGEONS).solve(time_limit=30),
         lambda: asp.Program("1 { in(P,1..14) } 1 :- P=0..14. :- in(P,H), in(Q,H), P<Q.", time_limit=30).solve(),
         lambda: ludologic.plan(LAMPS, ODD, time_limit=30),
     ],
-    ids=["sat", "asp", "strips"],
+    ids=["sat", "sat with a limit", "asp", "strips"],
 )
 def test_ctrl_c_is_seen_by_the_reasoner(endless: Callable[[], object]) -> None:
     # Python would raise after the time limit anyway, so the interrupt must come before that.

@@ -67,7 +67,7 @@ pub use self::{
     table::Table,
     theory::Theory,
 };
-use crate::text::InputError;
+use crate::{interrupt, text::InputError};
 
 /// Why a question has no answer.
 #[derive(Debug, thiserror::Error)]
@@ -93,5 +93,5 @@ pub enum Error {
 }
 
 fn check_time(deadline: Option<Instant>) -> Result<(), Error> {
-    if deadline.is_some_and(crate::interrupt::is_past) { Err(Error::OutOfTime) } else { Ok(()) }
+    if deadline.map_or_else(interrupt::is_requested, interrupt::is_past) { Err(Error::OutOfTime) } else { Ok(()) }
 }

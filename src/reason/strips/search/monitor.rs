@@ -37,7 +37,7 @@ impl<'a> Monitor<'a> {
             (self.report)(&self.statistics);
             self.next_report = now + BETWEEN_REPORTS;
         }
-        if interrupt::is_requested(now) || self.deadline.is_some_and(|deadline| now >= deadline) {
+        if interrupt::is_requested() || self.deadline.is_some_and(|deadline| now >= deadline) {
             return Err(Limit::Time);
         }
         if bytes > self.memory_limit { Err(Limit::Memory) } else { Ok(()) }
