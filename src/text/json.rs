@@ -18,21 +18,22 @@ pub(crate) fn parse_record<T: serde::de::DeserializeOwned>(
     kind: &str,
     version: u32,
 ) -> Result<T, InputError> {
-    parse_versioned(text, &format!("the whole record of one {kind} game"), version)
+    parse_versions(text, &format!("the whole record of one {kind} game"), version..=version)
 }
 
-/// Parses JSON that should be `what`, if it has this `version`.
-pub(crate) fn parse_versioned<T: serde::de::DeserializeOwned>(
+/// Parses JSON that should be `what`, if it has one of these `versions`.
+pub(crate) fn parse_versions<T: serde::de::DeserializeOwned>(
     text: &str,
     what: &str,
-    version: u32,
+    versions: std::ops::RangeInclusive<u32>,
 ) -> Result<T, InputError> {
+    let version = versions.end();
     #[derive(serde::Deserialize)]
     struct Versioned {
         version: u32,
     }
     match parse_json::<Versioned>(text, what)?.version {
-        found if found == version => parse_json(text, what),
+        found if versions.contains(&found) => parse_json(text, what),
         found => {
             Err(InputError::new(format!("this file has version {found}, and this program reads version {version}"))
                 .of_kind(InputErrorKind::Version))

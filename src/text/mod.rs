@@ -16,7 +16,7 @@ use std::{
 #[cfg(feature = "play")]
 pub(crate) use self::json::parse_record;
 #[cfg(feature = "games")]
-pub(crate) use self::json::{parse_json, parse_versioned};
+pub(crate) use self::json::{parse_json, parse_versions};
 pub use self::{
     error::{InputError, InputErrorKind, Place},
     saving::{check_savable, save},

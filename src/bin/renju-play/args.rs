@@ -5,11 +5,14 @@ use std::{num::NonZeroUsize, path::PathBuf, sync::Arc, time::Duration};
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 use ludologic::{
+    arena::Shard,
     cli::{
         BudgetArgs, ShowArgs,
         arena::{ArenaArgs, MergeArgs},
     },
-    renju::{Board, Conditions, DEFAULT_BUDGET, DEFAULT_SIZE, Engine, Method, Network, Overrides, Point, Rule},
+    renju::{
+        Board, Conditions, DEFAULT_BUDGET, DEFAULT_SIZE, Engine, MAX_BLOCKS, Method, Network, Overrides, Point, Rule,
+    },
     search::Budget,
 };
 
@@ -235,6 +238,9 @@ pub struct TrainArgs {
     /// Start from this network [default: a random one]
     #[arg(long, value_name = "FILE")]
     pub weights: Option<PathBuf>,
+    /// Add blocks to that network until it has so many [default: as it is, or as many as the built-in one has]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..=MAX_BLOCKS as i64))]
+    pub blocks: Option<u8>,
     /// The passes over the games; 0 only measures the network
     #[arg(long, value_name = "N", default_value_t = 10)]
     pub epochs: u16,
@@ -263,10 +269,19 @@ pub struct SelfPlayArgs {
     /// The simulations for each move
     #[arg(long, value_name = "N", default_value_t = 300)]
     pub nodes: u64,
-    /// The games in which a new network must score 53% against the old
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..))]
+    /// The games in which a new network must score 53% against the old; with 0 it is always kept
+    #[arg(long, value_name = "N", default_value_t = 200)]
     pub match_games: u64,
-    /// The passes over all the games in each round
+    /// Learn from the games of the last N rounds
+    #[arg(long, value_name = "N", default_value = "8")]
+    pub window: NonZeroUsize,
+    /// Play one game in four under the other rules, and half of those on other sizes
+    #[arg(long)]
+    pub mixed: bool,
+    /// Play only part K of N of a round's games; copy the others' games-*.txt here and run again to go on
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<Shard>,
+    /// The passes over those games in each round
     #[arg(long, value_name = "N", default_value_t = 3)]
     pub epochs: u16,
     /// The highest learning rate

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use ludologic::{
+    arena::Shard,
     cli,
     renju::{Games, Network, Overrides, Progress, Rule, SelfPlay, Training, Transcript},
     text::{counted, file_name},
@@ -29,7 +30,8 @@ fn prepare(args: &LessonArgs, rule: Option<Rule>) -> Result<Vec<Transcript>> {
 
 fn reporter() -> impl FnMut(Progress) {
     let mut bar = (cli::progress(0, ""), "");
-    move |progress| match progress {
+    move |progress| {
+        match progress {
         Progress::Count(done, total, unit) => {
             if bar.1 != unit {
                 bar = (cli::progress(total, unit), unit);
@@ -37,6 +39,15 @@ fn reporter() -> impl FnMut(Progress) {
             bar.0.set_position(done as u64);
         }
         Progress::Epoch(epoch, report) => bar.0.suspend(|| cli::note(format_args!("epoch {epoch}: {report}"))),
+        Progress::Waiting(round, files) => bar.0.suspend(|| {
+            let files = counted(files, "file", "files");
+            cli::note(format_args!(
+                "round {round} lacks {files} of the other shards; copy their games-{round}-*.txt here, and run this again"
+            ));
+        }),
+        Progress::Round(round, [0, 0, 0], _) => {
+            bar.0.suspend(|| cli::note(format_args!("round {round}: the new network replaces the old without a match")));
+        }
         Progress::Round(round, [wins, draws, losses], is_better) => bar.0.suspend(|| {
             let fate = if is_better { "replaces the old" } else { "is dropped" };
             cli::note(format_args!(
@@ -44,6 +55,23 @@ fn reporter() -> impl FnMut(Progress) {
             ));
         }),
     }
+    }
+}
+
+/// The network that `train` starts from.
+fn first_network(args: &TrainArgs, training: &Training) -> Result<Network> {
+    let blocks = args.blocks.map(usize::from);
+    if args.weights.is_some() || args.epochs == 0 {
+        let given = network(args.weights.as_ref())?;
+        let has = given.blocks();
+        ensure!(
+            blocks.is_none_or(|blocks| blocks >= has),
+            "the network has {has} blocks already, and none can be taken away"
+        );
+        return Ok(given.grown(blocks.unwrap_or(has), training.seed));
+    }
+    let blocks = blocks.or_else(|| training.blocks_in_checkpoint()).unwrap_or_else(|| Network::shipped().blocks());
+    Ok(Network::random(training.seed).grown(blocks, training.seed))
 }
 
 pub fn train(args: &TrainArgs) -> Result<()> {
@@ -55,12 +83,8 @@ pub fn train(args: &TrainArgs) -> Result<()> {
     }
     let games = prepare(&args.lessons, args.rule)?;
     ensure!(!games.is_empty(), "there are no games to learn from; name some files");
-    let start = if args.weights.is_some() || only_measures {
-        network(args.weights.as_ref())?
-    } else {
-        Network::random(args.lessons.seed).into()
-    };
     let training = Training { epochs: args.epochs.into(), rate: args.rate, seed: args.lessons.seed, checkpoint };
+    let start = first_network(args, &training)?;
     let (network, report) = training.run(&start, &games, reporter())?;
     if let Some(checkpoint) = training.checkpoint {
         cli::save(&args.output, args.force, |out| network.write(out))?;
@@ -78,6 +102,9 @@ pub fn self_play(args: &SelfPlayArgs) -> Result<()> {
         games: args.games as usize,
         simulations: args.nodes,
         match_games: args.match_games,
+        window: args.window,
+        is_mixed: args.mixed,
+        shard: args.shard.unwrap_or(Shard::WHOLE),
         training: Training { epochs: args.epochs.into(), rate: args.rate, seed: args.lessons.seed, checkpoint: None },
     };
     let start = network(args.weights.as_ref())?;

@@ -21,12 +21,10 @@ pub const DEFAULT_BUDGET: Budget = Budget::Nodes(20_000);
 /// What the tree may take, unless another limit is given.
 const DEFAULT_MEMORY: usize = 200 << 20;
 
-/// The shares of the budget for finding a win by fours, and one by threats.
-const ATTACK: (f64, f64) = (0.03, 0.1);
+/// The share of the budget for finding a win by fours.
+const FOURS_SHARE: f64 = 0.03;
 /// The tree search pauses at these shares of the budget, for the solver to check its best move.
 const STAGES: [f64; 4] = [0.3, 0.5, 0.7, 0.85];
-/// The share for each of those checks.
-const CHECK: f64 = 0.04;
 /// The solver visits about this many positions in the time of one simulation.
 const SOLVER_SPEED: f64 = 4.0;
 /// The first round of an alpha-beta search that has two limits.
@@ -92,14 +90,9 @@ pub struct Engine {
 impl Engine {
     /// An engine on one thread.
     pub fn new(network: Arc<Network>, budget: Budget) -> Self {
-        Self {
-            budget,
-            threads: NonZeroUsize::MIN,
-            method: Method::Mcts,
-            network,
-            tree: Mcts::new(DEFAULT_MEMORY),
-            prover: Prover::default(),
-        }
+        let mut tree = Mcts::new(DEFAULT_MEMORY);
+        tree.puct = network.search().puct();
+        Self { budget, threads: NonZeroUsize::MIN, method: Method::Mcts, network, tree, prover: Prover::default() }
     }
 
     /// Forgets what it has learnt, as it must before another game.
@@ -145,8 +138,8 @@ impl Engine {
             return Some(Thought::new(vec![priors[0].0], appraisal));
         }
         self.prover.forget(false);
-        let by_fours = win_by_fours(&mut board, &mut solver(ATTACK.0)).flatten();
-        if let Some(line) = by_fours.or_else(|| self.prover.prove(&mut board, &mut solver(ATTACK.1))?) {
+        let by_fours = win_by_fours(&mut board, &mut solver(FOURS_SHARE)).flatten();
+        if let Some(line) = by_fours.or_else(|| self.prover.prove(&mut board, &mut solver(network.search().attack))?) {
             return Some(Thought::new(line, Appraisal::Proven(Ordering::Greater)));
         } else if let [(only, _)] = priors[..] {
             return Some(Thought::new(vec![only], appraisal));
@@ -160,7 +153,7 @@ impl Engine {
             let survey = self.search_tree(&mut position, limits.share(stage, stage), &mut simulations);
             if let Appraisal::Estimate(_) = survey.moves[0].appraisal {
                 board.push(survey.moves[0].step);
-                if self.prover.prove(&mut board, &mut solver(CHECK)).flatten().is_some() {
+                if self.prover.prove(&mut board, &mut solver(network.search().check)).flatten().is_some() {
                     self.tree.refute(survey.moves[0].step);
                 }
                 board.undo();

@@ -12,11 +12,13 @@
 //! ```
 
 mod board;
+mod constants;
 mod engine;
 mod games;
 mod limits;
 mod manager;
 mod network;
+mod openings;
 mod point;
 mod position;
 mod protocol;
@@ -30,14 +32,16 @@ pub mod view;
 mod web;
 
 pub use board::{Board, DEFAULT_SIZE};
+pub use constants::SearchConstants;
 pub use engine::{DEFAULT_BUDGET, Engine, Method, Thought};
 pub use games::{Games, Overrides, Transcript, parse_moves};
 pub use manager::Manager;
-pub use network::{Network, WEIGHTS_VERSION};
+pub use network::{MAX_BLOCKS, Network, WEIGHTS_VERSION};
+pub use openings::random_opening;
 pub use point::Point;
 pub use protocol::run_bot;
 pub use record::{Decision, Game, Record, Setup, Turn};
-pub use roster::{Conditions, random_opening};
+pub use roster::Conditions;
 pub use rules::{Colour, Ending, Foul, Rule};
 pub use threats::ForcedWin;
 pub use training::{Progress, Report, SelfPlay, Training};

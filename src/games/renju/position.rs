@@ -49,6 +49,8 @@ pub fn tactics(board: &mut Board) -> Tactics {
 #[derive(Clone)]
 pub struct Position<'a> {
     network: &'a Network,
+    /// The policy's logits are divided by this.
+    pub temperature: f32,
     /// Judging a forbidden point puts stones down for a moment, even where the trait only looks.
     board: RefCell<Board>,
     pass: RefCell<Pass>,
@@ -56,7 +58,12 @@ pub struct Position<'a> {
 
 impl<'a> Position<'a> {
     pub fn new(network: &'a Network, board: Board) -> Self {
-        Self { network, board: RefCell::new(board), pass: RefCell::new(Pass::new()) }
+        Self {
+            network,
+            temperature: network.search().temperature,
+            board: RefCell::new(board),
+            pass: RefCell::new(Pass::new()),
+        }
     }
 
     /// Appraises the position, and lists its moves in `priors` if those are wanted.
@@ -81,6 +88,7 @@ impl<'a> Position<'a> {
                 }
                 Tactics::Open(moves) => {
                     let mut pass = self.pass.borrow_mut();
+                    pass.temperature = self.temperature;
                     pass.run(self.network, board, if priors.is_some() { moves } else { Points::default() });
                     if let Some(priors) = priors {
                         priors.extend(&pass.policy);

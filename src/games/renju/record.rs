@@ -128,6 +128,7 @@ impl Record {
         Transcript {
             moves: self.points(),
             chances: self.plies().map(|(_, thought)| Some(thought?.chance)).collect(),
+            policies: self.plies().map(|_| Vec::new()).collect(),
             result: (!self.ranks.is_empty()).then(|| result_for_black(self.winning_colour())),
             ..Transcript::new(self.setup.rule, self.setup.size)
         }

@@ -2,13 +2,11 @@
 
 use std::{sync::Arc, time::Duration};
 
-use fastrand::Rng;
-
-use super::{Board, Engine, Game, Manager, Method, Network, Point, Setup, position::Position};
+use super::{Board, Engine, Game, Manager, Method, Network, Point, Setup, random_opening};
 use crate::{
     arena::{self, fingerprint},
     play::{Entrant, RoundRobin},
-    search::{Budget, Mcts},
+    search::Budget,
     text::{InputError, names_file},
 };
 
@@ -79,32 +77,4 @@ impl Conditions {
             })
         })
     }
-}
-
-/// A few more stones near each other on `start`: of some random tries, the one that `network` finds most even.
-pub fn random_opening(start: &Board, network: &Network, seed: u64) -> Board {
-    const TRIES: usize = 8;
-    let mut rng = Rng::with_seed(seed);
-    let tries = (0..TRIES).map(|_| scatter_stones(start, &mut rng)).map(|board| (imbalance(&board, network), board));
-    tries.min_by(|(one, _), (other, _)| one.total_cmp(other)).map_or_else(|| start.clone(), |(_, board)| board)
-}
-
-/// Three to seven more stones, in a square of five that tends to lie near the middle.
-fn scatter_stones(start: &Board, rng: &mut Rng) -> Board {
-    const SQUARE: usize = 5;
-    let places = start.size() - SQUARE + 1;
-    let [column, row] = [(); 2].map(|()| (rng.usize(..places) + rng.usize(..places)) / 2);
-    let mut board = start.clone();
-    for _ in 0..rng.usize(3..8) {
-        // A point that is taken only makes the opening shorter.
-        let _ = Point::new(column + rng.usize(..SQUARE), row + rng.usize(..SQUARE)).map(|point| board.play(point));
-    }
-    board
-}
-
-/// From 0 for an even position to 1 for a decided one, and more for one that is over.
-fn imbalance(board: &Board, network: &Network) -> f32 {
-    const SIMULATIONS: u64 = 60;
-    let survey = Mcts::new(usize::MAX).search(&mut Position::new(network, board.clone()), Budget::Nodes(SIMULATIONS));
-    survey.moves.first().map_or(2.0, |best| best.appraisal.value().abs())
 }

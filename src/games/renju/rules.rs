@@ -19,15 +19,16 @@ pub enum Rule {
 }
 
 impl Rule {
+    /// All three.
+    pub const ALL: [Self; 3] = [Self::Renju, Self::Standard, Self::Freestyle];
+
     pub(super) fn needs_exactly_five(self, colour: Colour) -> bool {
         self == Self::Standard || (self == Self::Renju && colour == Colour::Black)
     }
 
     /// The rule that has exactly this name, in either case.
     pub(super) fn named(name: &str) -> Option<Self> {
-        [Self::Renju, Self::Standard, Self::Freestyle]
-            .into_iter()
-            .find(|rule| name.eq_ignore_ascii_case(&rule.to_string()))
+        Self::ALL.into_iter().find(|rule| name.eq_ignore_ascii_case(&rule.to_string()))
     }
 }
 

@@ -30,6 +30,11 @@ pub struct Shard {
 impl Shard {
     /// The whole tournament.
     pub const WHOLE: Self = Self { part: 1, parts: 1 };
+
+    /// Whether it is given the piece of work with this number. The pieces are dealt out in turn.
+    pub fn holds(self, number: u64) -> bool {
+        number % self.parts + 1 == self.part
+    }
 }
 
 /// `K/N`, with `K` from 1 to `N`.
@@ -119,7 +124,7 @@ impl Tournament {
     fn unplayed(&self, results: &Results) -> Vec<u64> {
         let games_a_start = results.setup.games_a_start();
         let starts = self.games.div_ceil(results.setup.seats as u64);
-        let is_ours = |id: &u64| id / games_a_start % self.shard.parts + 1 == self.shard.part;
+        let is_ours = |id: &u64| self.shard.holds(id / games_a_start);
         (0..starts * games_a_start).filter(is_ours).filter(|id| !results.games.contains_key(id)).collect()
     }
 

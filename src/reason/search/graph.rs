@@ -9,17 +9,28 @@ use rustc_hash::FxHashMap;
 
 use super::Appraisal;
 
-/// The exploration constant of PUCT: how much the priors count against the values.
-const EXPLORATION: f32 = 0.85;
-/// The exploration constant grows by this for each tenfold of visits.
-const EXPLORATION_GROWTH: f32 = 0.22;
-/// First-play urgency: an untried move is expected to be this much worse than its position, once
-/// the likely ones are tried.
-const FIRST_PLAY_REDUCTION: f32 = 0.27;
 /// Moves with a smaller prior are left out until all the others are proven to lose.
 const LEAST_PRIOR: f32 = 0.002;
 /// About what a node's entry in the hash map takes.
 const INDEX_BYTES: usize = 24;
+
+/// The constants of PUCT, the rule by which a simulation chooses its moves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Puct {
+    /// How much the priors count against the values.
+    pub exploration: f32,
+    /// What that grows by for each tenfold of visits.
+    pub exploration_growth: f32,
+    /// First-play urgency: an untried move is expected to be this much worse than its position, once
+    /// the likely ones are tried.
+    pub first_play_reduction: f32,
+}
+
+impl Default for Puct {
+    fn default() -> Self {
+        Self { exploration: 0.85, exploration_growth: 0.22, first_play_reduction: 0.27 }
+    }
+}
 
 /// A node's place in its graph.
 pub type NodeId = u32;
@@ -172,8 +183,8 @@ impl<M: Copy> Graph<M> {
     }
 
     /// The edge to follow from a node. `None` if all that it has are proven to lose.
-    pub fn select(&mut self, id: NodeId) -> Option<usize> {
-        let place = self.most_urgent(id)?;
+    pub fn select(&mut self, id: NodeId, puct: &Puct) -> Option<usize> {
+        let place = self.most_urgent(id, puct)?;
         let node = &mut self.nodes[id as usize];
         let Range { start, end } = node.edges;
         if place == node.tried {
@@ -185,7 +196,7 @@ impl<M: Copy> Graph<M> {
 
     /// The place among a node's edges of the one with the highest PUCT score.
     #[inline]
-    fn most_urgent(&self, id: NodeId) -> Option<usize> {
+    fn most_urgent(&self, id: NodeId, puct: &Puct) -> Option<usize> {
         let node = self.node(id);
         let (tried, untried) = self.edges_of(id).split_at(node.tried);
         let mut visits = 1.0;
@@ -194,11 +205,11 @@ impl<M: Copy> Graph<M> {
             visits += edge.visits as f32;
             tried_prior += edge.prior;
         }
-        let exploration = (EXPLORATION + EXPLORATION_GROWTH * f32::log10(visits)) * visits.sqrt();
+        let exploration = (puct.exploration + puct.exploration_growth * f32::log10(visits)) * visits.sqrt();
 
         // Untried moves differ only in their priors, so the likeliest stands for them all.
         let mut best = untried.first().map(|edge| {
-            let first_play_urgency = node.value - FIRST_PLAY_REDUCTION * f32::sqrt(tried_prior);
+            let first_play_urgency = node.value - puct.first_play_reduction * f32::sqrt(tried_prior);
             (node.tried, first_play_urgency + exploration * edge.prior)
         });
         for (place, edge) in tried.iter().enumerate() {

@@ -10,7 +10,7 @@ use std::{
 
 use super::{
     Budget, Game, Meter,
-    graph::{Edge, Graph, Moves, NodeId, Outcome, ROOT},
+    graph::{Edge, Graph, Moves, NodeId, Outcome, Puct, ROOT},
     simulation::{Shared, lock, simulate},
 };
 
@@ -77,6 +77,8 @@ pub struct Mcts<M> {
     graph: Graph<M>,
     /// A search stops when its graph takes this many bytes.
     pub memory: usize,
+    /// How simulations choose their moves.
+    pub puct: Puct,
 }
 
 /// A move of some node, and where it leads if it has been tried.
@@ -88,7 +90,7 @@ struct RankedMove<M> {
 impl<M: Copy + Eq> Mcts<M> {
     /// A searcher that keeps to about so many bytes.
     pub fn new(memory: usize) -> Self {
-        Self { graph: Graph::new(), memory }
+        Self { graph: Graph::new(), memory, puct: Puct::default() }
     }
 
     /// Forgets all positions.
@@ -136,7 +138,8 @@ impl<M: Copy + Eq> Mcts<M> {
     ) -> Survey<M> {
         let meter = Meter::new(budget);
         self.move_root_to(game);
-        let shared = Mutex::new(Shared { graph: &mut self.graph, meter, simulations: 0, memory: self.memory });
+        let shared =
+            Mutex::new(Shared { graph: &mut self.graph, puct: self.puct, meter, simulations: 0, memory: self.memory });
         work(game, &shared);
         let simulations = lock(&shared).simulations;
         let moves = self.ranked(ROOT).into_iter().map(|ranked| ranked.statistics).collect();

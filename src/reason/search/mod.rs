@@ -23,6 +23,7 @@ mod table;
 
 pub use alpha_beta::{AlphaBeta, Analysis};
 pub use budget::{Budget, Meter};
+pub use graph::Puct;
 pub use mcts::{Appraisal, Mcts, MoveStatistics, Survey};
 pub use minimax::minimax;
 pub use path::{Path, astar};

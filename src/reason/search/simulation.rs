@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard};
 
 use super::{
     Appraisal, Game, Meter,
-    graph::{Graph, Moves, NodeId, ROOT},
+    graph::{Graph, Moves, NodeId, Puct, ROOT},
 };
 
 /// A simulation stops at this depth, since a game may have cycles.
@@ -13,6 +13,7 @@ const MAX_DEPTH: usize = 1000;
 /// What the threads share. They hold it only to walk the graph, and not to appraise.
 pub struct Shared<'a, M> {
     pub graph: &'a mut Graph<M>,
+    pub puct: Puct,
     pub meter: Meter,
     pub simulations: u64,
     /// The search stops when the graph takes this many bytes.
@@ -38,7 +39,11 @@ pub fn simulate<G: Game>(game: &mut G, shared: &Mutex<Shared<G::Move>>) {
         if !state.start_simulation() {
             break;
         }
-        let leaf = match worker.select(state.graph) {
+        let leaf = {
+            let puct = state.puct;
+            worker.select(state.graph, &puct)
+        };
+        let leaf = match leaf {
             Leaf::Terminal(node) => node,
             Leaf::Unexpanded(moves) => {
                 // Evaluation is the slow step, so the other threads have the graph meanwhile.
@@ -94,12 +99,12 @@ impl<'a, G: Game> Worker<'a, G> {
     }
 
     /// Descends from the root to a leaf, and puts a virtual loss on each edge of the way.
-    fn select(&mut self, graph: &mut Graph<G::Move>) -> Leaf {
+    fn select(&mut self, graph: &mut Graph<G::Move>, puct: &Puct) -> Leaf {
         self.path.clear();
         self.line.clear();
         let mut node = ROOT;
         while graph.node(node).proven.is_none() && self.path.len() < MAX_DEPTH {
-            let Some(edge) = graph.select(node) else {
+            let Some(edge) = graph.select(node, puct) else {
                 // Every move that it has loses. That proves it lost, unless some were left out.
                 graph.update(node);
                 return if graph.node(node).is_pruned { Leaf::Unexpanded(Moves::All) } else { Leaf::Terminal(node) };

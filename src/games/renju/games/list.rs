@@ -10,7 +10,7 @@ use crate::{
     text::{InputError, Place, quote, two_sizes},
 };
 
-/// The longest game takes a few thousand.
+/// The longest game takes some ten thousands.
 const MAX_LINE_BYTES: usize = 1 << 20;
 const RESULTS: [(&str, Option<Ordering>); 4] =
     [("B", Some(Ordering::Greater)), ("W", Some(Ordering::Less)), ("D", Some(Ordering::Equal)), ("?", None)];
@@ -33,14 +33,37 @@ pub fn parse_moves(text: &str) -> Result<Vec<Point>, InputError> {
 }
 
 pub fn points(text: &str) -> impl Iterator<Item = Result<Point, InputError>> {
-    moves(text, words(text)).map_ok(|(point, _)| point)
+    moves(text, words(text)).map_ok(|entry| entry.point)
 }
 
-/// Each move with the chance that follows it, as in `h8=62`. The `words` must be slices of `text`.
-fn moves<'a>(
-    text: &'a str,
-    words: impl Iterator<Item = &'a str>,
-) -> impl Iterator<Item = Result<(Point, Option<f32>), InputError>> {
+/// A move, with what its player's search found.
+struct Entry {
+    point: Point,
+    chance: Option<f32>,
+    policy: Vec<(Point, f32)>,
+}
+
+impl Entry {
+    /// Reads `h8=62`, or `h8=62/h8:70/i9:30` with the shares of the visits. All numbers are percentages.
+    fn annotated(piece: &str) -> Option<Self> {
+        let share = |text: &str| {
+            text.parse::<u8>().ok().filter(|&percent| percent <= 100).map(|percent| f32::from(percent) / 100.0)
+        };
+        let visited =
+            |text: &str| text.split_once(':').and_then(|(point, percent)| point.parse().ok().zip(share(percent)));
+        let (point, notes) = piece.split_once('=')?;
+        let mut notes = notes.split('/');
+        let chance = share(notes.next()?)?;
+        Some(Self {
+            point: point.parse().ok()?,
+            chance: Some(chance),
+            policy: notes.map(visited).collect::<Option<_>>()?,
+        })
+    }
+}
+
+/// The `words` must be slices of `text`.
+fn moves<'a>(text: &'a str, words: impl Iterator<Item = &'a str>) -> impl Iterator<Item = Result<Entry, InputError>> {
     let unnumbered = words
         .map(|word| word.split_once('.').filter(|parts| parts.0.parse::<u16>().is_ok()).map_or(word, |parts| parts.1));
     let pieces = unnumbered.flat_map(|mut rest| {
@@ -53,14 +76,11 @@ fn moves<'a>(
         })
     });
     pieces.map(move |piece| {
-        let annotated = piece
-            .split_once('=')
-            .and_then(|(point, percent)| Some((point, percent.parse::<u8>().ok().filter(|&percent| percent <= 100)?)));
-        let point = annotated
-            .map_or(piece, |parts| parts.0)
-            .parse()
-            .map_err(|fault: InputError| InputError::at(text, piece, fault))?;
-        Ok((point, annotated.map(|parts| f32::from(parts.1) / 100.0)))
+        if let Some(entry) = Entry::annotated(piece) {
+            return Ok(entry);
+        }
+        let point = piece.parse().map_err(|fault: InputError| InputError::at(text, piece, fault))?;
+        Ok(Entry { point, chance: None, policy: Vec::new() })
     })
 }
 
@@ -79,9 +99,10 @@ fn game(line: &str, mut game: Transcript) -> Result<Transcript, InputError> {
         words(line).next().and_then(|first| RESULTS.iter().find(|result| result.0.eq_ignore_ascii_case(first)));
     game.result = result.and_then(|result| result.1);
     for entry in moves(line, words(line).skip(usize::from(result.is_some()))) {
-        let (point, chance) = entry?;
+        let Entry { point, chance, policy } = entry?;
         game.add_move(point)?;
         game.chances.push(chance);
+        game.policies.push(policy);
     }
     Ok(game)
 }
@@ -157,7 +178,14 @@ impl fmt::Display for Transcript {
         write!(f, "# {} {1}x{1}\n{result}", self.rule, self.size)?;
         for (ply, point) in self.moves.iter().enumerate() {
             write!(f, " {point}")?;
-            self.chances.get(ply).copied().flatten().map_or(Ok(()), |chance| write!(f, "={:.0}", 100.0 * chance))?;
+            let Some(chance) = self.chances.get(ply).copied().flatten() else { continue };
+            write!(f, "={:.0}", 100.0 * chance)?;
+            for (visited, share) in self.policies.get(ply).into_iter().flatten() {
+                let percent = (100.0 * share).round() as u8;
+                if percent > 0 {
+                    write!(f, "/{visited}:{percent}")?;
+                }
+            }
         }
         writeln!(f)
     }

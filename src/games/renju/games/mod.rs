@@ -32,6 +32,8 @@ pub struct Transcript {
     pub moves: Vec<Point>,
     /// For each move, the chance of winning that its player's search gave it, if the file tells.
     pub chances: Vec<Option<f32>>,
+    /// For each move, how its player's search shared out its visits. It is empty where the file does not tell.
+    pub policies: Vec<Vec<(Point, f32)>>,
     /// Black's result, if that is known.
     pub result: Option<Ordering>,
 }
@@ -39,7 +41,7 @@ pub struct Transcript {
 impl Transcript {
     /// A game with no moves yet.
     pub fn new(rule: Rule, size: usize) -> Self {
-        Self { rule, size, moves: Vec::new(), chances: Vec::new(), result: None }
+        Self { rule, size, moves: Vec::new(), chances: Vec::new(), policies: Vec::new(), result: None }
     }
 
     /// The position at the end.
@@ -49,6 +51,13 @@ impl Transcript {
     /// Fails if a move is illegal, as none is in a game that was read.
     pub fn board(&self) -> Result<Board, InputError> {
         Board::after(self.rule, self.size, &self.moves)
+    }
+
+    /// Adds a move, with what its player's search found.
+    pub(super) fn push(&mut self, point: Point, chance: Option<f32>, policy: Vec<(Point, f32)>) {
+        self.moves.push(point);
+        self.chances.push(chance);
+        self.policies.push(policy);
     }
 
     fn add_move(&mut self, point: Point) -> Result<(), InputError> {
@@ -78,6 +87,7 @@ impl Transcript {
             self.result = Some(played);
         }
         self.chances.resize(self.moves.len(), None);
+        self.policies.resize(self.moves.len(), Vec::new());
         Ok(self)
     }
 

@@ -1,51 +1,80 @@
 //! The gradient of the loss, by the chain rule from the last layer to the first.
 
-use bytemuck::Zeroable;
 use multiversion::multiversion;
 
 use super::{
-    Aligned, CHANNELS, Features, LINE_CHANNELS, Network, PATTERNS, POLICY_CHANNELS, Pass, VALUE_CHANNELS, Weights,
+    Aligned, CHANNELS, Features, LINE_CHANNELS, Network, PATTERNS, POLICY_CHANNELS, Pass, Trunk, VALUE_CHANNELS,
+    Weights,
+    block::{self, Flow, Seen},
     digits,
     forward::{SUM_SCALE, around},
     pattern_pairs,
-    vector::{add, add_pairwise, add_scaled, back_product, gate, relu},
+    vector::{add, add_outer_product, add_pairwise, add_product, add_scaled, gate, relu, transposed},
 };
 use crate::renju::{Point, point::SLOTS};
 
 /// What the network should have said of a position.
 #[derive(Clone, Copy)]
-pub struct Target {
-    /// The move that was played, unless that teaches nothing.
-    pub point: Option<Point>,
+pub struct Target<'a> {
+    /// The chances of the moves. Those that are left out have none. If all are, the policy learns nothing.
+    pub policy: &'a [(Point, f32)],
     /// The result for the side to move, from -1 to 1.
     pub value: f32,
 }
 
-impl Target {
+impl Target<'_> {
+    #[inline(always)]
+    fn chance(self, point: Point) -> f32 {
+        self.policy.iter().find(|&&(other, _)| other == point).map_or(0.0, |&(_, chance)| chance)
+    }
+
     /// The cross-entropies of the policy and of the value.
     pub fn losses(self, pass: &Pass) -> [f32; 2] {
-        let played = pass.policy.iter().find(|&&(point, _)| Some(point) == self.point);
-        let chance = played.map_or(1.0, |&(_, chance)| chance);
+        let surprise = |&(point, chance): &(Point, f32)| -self.chance(point) * chance.max(f32::MIN_POSITIVE).ln();
         let soft_plus = pass.log_odds.max(0.0) + (-pass.log_odds.abs()).exp().ln_1p();
-        [-chance.max(f32::MIN_POSITIVE).ln(), soft_plus - pass.log_odds * (self.value + 1.0) / 2.0]
+        [pass.policy.iter().map(surprise).sum(), soft_plus - pass.log_odds * (self.value + 1.0) / 2.0]
+    }
+}
+
+/// A network's matrices with a row for each output, for the way back.
+struct Transposed {
+    policy: [Features; POLICY_CHANNELS],
+    policy_pooled: [[f32; 2 * CHANNELS]; POLICY_CHANNELS],
+    value: [[f32; 2 * CHANNELS]; VALUE_CHANNELS],
+    blocks: Vec<block::Transposed>,
+}
+
+impl Transposed {
+    fn new(Weights { trunk, blocks }: &Weights) -> Self {
+        Self {
+            policy: transposed(&trunk.policy),
+            policy_pooled: transposed(&trunk.policy_pooled),
+            value: transposed(&trunk.value),
+            blocks: blocks.iter().map(block::Block::transposed).collect(),
+        }
     }
 }
 
 /// The slopes of the summed losses of some positions.
 pub struct Gradient {
-    weights: Box<Weights>,
+    weights: Weights,
     /// Those of the baked table, which are passed on to its two layers once for all the positions.
     table: Vec<[Features; 2]>,
     /// Those of layer 3's sums for one position, by slot.
     third: Box<[Aligned; SLOTS]>,
+    flow: Flow,
+    /// Made for the first position, and kept until the sum is taken.
+    transposed: Option<Transposed>,
 }
 
 impl Gradient {
-    pub fn new() -> Self {
+    pub fn new(network: &Network) -> Self {
         Self {
-            weights: Box::new(Weights::zeroed()),
+            weights: Weights::zeroed(network.blocks()),
             table: vec![[[0.0; CHANNELS]; 2]; PATTERNS],
             third: Pass::new().second,
+            flow: Flow::default(),
+            transposed: None,
         }
     }
 
@@ -55,46 +84,97 @@ impl Gradient {
     }
 
     /// The sum of all that was added to `parts`, which are left empty.
-    pub fn take(parts: &mut [Self], network: &Network) -> Weights {
-        let mut total = Weights::zeroed();
-        for part in parts.iter_mut() {
-            for (sum, slope) in total.flat_mut().iter_mut().zip(part.weights.flat_mut()) {
-                *sum += std::mem::take(slope);
+    pub fn take(parts: &mut [Self], network: &Network) -> Vec<f32> {
+        let mut unbaked = Weights::zeroed(network.blocks());
+        unbake(parts, &network.weights.trunk, &mut unbaked.trunk);
+        let mut total = unbaked.flat();
+        for part in parts {
+            for (sum, slope) in total.iter_mut().zip(part.weights.flat()) {
+                *sum += slope;
             }
+            part.weights = Weights::zeroed(network.blocks());
+            part.transposed = None;
         }
-        unbake(parts, &network.weights, &mut total);
         total
     }
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn backward(gradient: &mut Gradient, weights: &Weights, pass: &Pass, target: Target) {
-    let Gradient { weights: slopes, table, third } = gradient;
+    let Gradient { weights: Weights { trunk: slopes, blocks: block_slopes }, table, third, flow, transposed } =
+        gradient;
+    let transposed = transposed.get_or_insert_with(|| Transposed::new(weights));
     let mut pooled = [0.0; 2 * CHANNELS];
-
-    // The value head.
-    let error = (pass.value() - target.value) / 2.0;
-    let mut hidden = [0.0; VALUE_CHANNELS];
-    add_scaled(&mut slopes.value_out, error, &pass.value_hidden);
-    add_scaled(&mut hidden, error, &gate(weights.value_out, &pass.value_hidden));
-    add(&mut slopes.value_context[pass.context], &hidden);
-    back_product(&hidden, (&pass.pooled, &mut pooled), (&weights.value, &mut slopes.value));
-
-    // The policy head.
-    let mut shared = [0.0; POLICY_CHANNELS];
-    let teaches_policy = pass.policy.iter().any(|&(point, _)| Some(point) == target.point);
-    for (&(point, chance), (place, outputs)) in pass.policy.iter().zip(&pass.policy_hidden).filter(|_| teaches_policy) {
-        let error = chance - f32::from(Some(point) == target.point);
-        let mut hidden = [0.0; POLICY_CHANNELS];
-        add_scaled(&mut slopes.policy_out, error, outputs);
-        add_scaled(&mut hidden, error, &gate(weights.policy_out, outputs));
-        add(&mut shared, &hidden);
-        back_product(&hidden, (&pass.third[*place], &mut third[point.slot()].0), (&weights.policy, &mut slopes.policy));
+    let head = Head { weights: &weights.trunk, transposed, pass, target };
+    head.value(slopes, &mut pooled);
+    head.policy(slopes, &mut pooled, third);
+    convolve_and_pool(&weights.trunk, slopes, pass, pooled, third, &mut flow.slopes);
+    for (number, block) in weights.blocks.iter().enumerate().rev() {
+        let inputs = number.checked_sub(1).map_or(&pass.embedded, |before| &pass.blocks[before].outputs);
+        let seen = Seen { inputs, made: &pass.blocks[number], links: &pass.links, context: pass.context };
+        block.backward(&transposed.blocks[number], &mut block_slopes[number], flow, seen);
     }
-    add(&mut slopes.policy_context[pass.context], &shared);
-    back_product(&shared, (&pass.pooled, &mut pooled), (&weights.policy_pooled, &mut slopes.policy_pooled));
+    embed_lines(slopes, table, pass, &flow.slopes);
+}
 
-    // The pooling, and layer 3.
+// The steps are inlined into `backward`, so that they are compiled for the same processors. Each
+// undoes the one of its name in the forward pass.
+
+/// What the two heads need, to add to the slopes of their weights and of their inputs.
+struct Head<'a> {
+    weights: &'a Trunk,
+    transposed: &'a Transposed,
+    pass: &'a Pass,
+    target: Target<'a>,
+}
+
+impl Head<'_> {
+    #[inline(always)]
+    fn value(&self, slopes: &mut Trunk, pooled: &mut [f32; 2 * CHANNELS]) {
+        let Self { weights, transposed, pass, target } = *self;
+        let error = (pass.value() - target.value) / 2.0;
+        let mut hidden = [0.0; VALUE_CHANNELS];
+        add_scaled(&mut slopes.value_out, error, &pass.value_hidden);
+        add_scaled(&mut hidden, error, &gate(weights.value_out, &pass.value_hidden));
+        add(&mut slopes.value_context[pass.context], &hidden);
+        add_outer_product(&mut slopes.value, &pass.pooled, &hidden);
+        add_product(pooled, &hidden, &transposed.value);
+    }
+
+    #[inline(always)]
+    fn policy(&self, slopes: &mut Trunk, pooled: &mut [f32; 2 * CHANNELS], third: &mut [Aligned; SLOTS]) {
+        let Self { weights, transposed, pass, target } = *self;
+        // A recorded move may be one that the search would not consider.
+        let taught: f32 = pass.policy.iter().map(|&(point, _)| target.chance(point)).sum();
+        if taught == 0.0 {
+            return;
+        }
+        let mut shared = [0.0; POLICY_CHANNELS];
+        for (&(point, chance), (place, outputs)) in pass.policy.iter().zip(&pass.policy_hidden) {
+            let error = chance - target.chance(point) / taught;
+            let mut hidden = [0.0; POLICY_CHANNELS];
+            add_scaled(&mut slopes.policy_out, error, outputs);
+            add_scaled(&mut hidden, error, &gate(weights.policy_out, outputs));
+            add(&mut shared, &hidden);
+            add_outer_product(&mut slopes.policy, &pass.third[*place], &hidden);
+            add_product(&mut third[point.slot()].0, &hidden, &transposed.policy);
+        }
+        add(&mut slopes.policy_context[pass.context], &shared);
+        add_outer_product(&mut slopes.policy_pooled, &pass.pooled, &shared);
+        add_product(pooled, &shared, &transposed.policy_pooled);
+    }
+}
+
+/// From the slopes of the `pooled` features and of layer 3, which are left at zero, to those of its `inputs`.
+#[inline(always)]
+fn convolve_and_pool(
+    weights: &Trunk,
+    slopes: &mut Trunk,
+    pass: &Pass,
+    mut pooled: [f32; 2 * CHANNELS],
+    third: &mut [Aligned; SLOTS],
+    inputs: &mut Vec<Aligned>,
+) {
     for (&(point, _), outputs) in pass.points.iter().zip(&pass.third) {
         let mut sums = third[point.slot()].0;
         for channel in 0..CHANNELS {
@@ -115,13 +195,24 @@ fn backward(gradient: &mut Gradient, weights: &Weights, pass: &Pass, target: Tar
     }
 
     // The kernel is symmetric, so going back through it is the same convolution.
-    for &(point, patterns) in &pass.points {
+    inputs.clear();
+    for &(point, _) in &pass.points {
         let [sides, corners] = around(third, point);
         let mut sums = [0.0; CHANNELS];
         for (kernel, outputs) in weights.spread.iter().zip([&third[point.slot()].0, &sides, &corners]) {
             add_pairwise(&mut sums, kernel, outputs);
         }
-        let sums = gate(sums, &pass.second[point.slot()].0);
+        inputs.push(Aligned(sums));
+    }
+    for (point, _) in &pass.points {
+        third[point.slot()] = Aligned::ZERO;
+    }
+}
+
+#[inline(always)]
+fn embed_lines(slopes: &mut Trunk, table: &mut [[Features; 2]], pass: &Pass, output_slopes: &[Aligned]) {
+    for (&(_, patterns), outputs, output_slopes) in itertools::izip!(&pass.points, &pass.embedded, output_slopes) {
+        let sums = gate(output_slopes.0, &outputs.0);
         add(&mut slopes.context[pass.context], &sums);
         for (side, patterns) in patterns.into_iter().enumerate() {
             for pattern in patterns {
@@ -129,14 +220,12 @@ fn backward(gradient: &mut Gradient, weights: &Weights, pass: &Pass, target: Tar
             }
         }
     }
-    for (point, _) in &pass.points {
-        third[point.slot()].0 = [0.0; CHANNELS];
-    }
 }
 
 /// Passes the table's slopes on to the two layers that it was baked from.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn unbake(parts: &mut [Gradient], weights: &Weights, slopes: &mut Weights) {
+fn unbake(parts: &mut [Gradient], weights: &Trunk, slopes: &mut Trunk) {
+    let mix = weights.mix.each_ref().map(transposed);
     for pair in pattern_pairs() {
         let mut sides = [[0.0; CHANNELS]; 2];
         for part in parts.iter_mut() {
@@ -146,12 +235,16 @@ fn unbake(parts: &mut [Gradient], weights: &Weights, slopes: &mut Weights) {
                 add(&mut sides[1], &theirs);
             }
         }
+        if sides == [[0.0; CHANNELS]; 2] {
+            continue;
+        }
         let outputs = [relu(weights.convolve(pair[0])), relu(weights.convolve(pair[1]))];
         let mut hidden = [0.0; LINE_CHANNELS];
         let mut both = outputs[0];
         add(&mut both, &outputs[1]);
         for (side, table_slopes) in sides.iter().enumerate() {
-            back_product(table_slopes, (&both, &mut hidden), (&weights.mix[side], &mut slopes.mix[side]));
+            add_outer_product(&mut slopes.mix[side], &both, table_slopes);
+            add_product(&mut hidden, table_slopes, &mix[side]);
         }
         for (pattern, outputs) in pair.into_iter().zip(&outputs) {
             for (tap, digit) in slopes.line.iter_mut().zip(digits(pattern)) {
@@ -163,44 +256,56 @@ fn unbake(parts: &mut [Gradient], weights: &Weights, slopes: &mut Weights) {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{block::Block, *};
     use crate::renju::{Board, Rule, parse_moves};
+
+    /// Where each layer starts among the parameters of a network with so many blocks, and where the last ends.
+    fn layer_starts(blocks: usize) -> Vec<usize> {
+        macro_rules! starts {
+            ($part:ty: $($layer:ident),*) => { [$(std::mem::offset_of!($part, $layer) / size_of::<f32>()),*] };
+        }
+        let mut starts = starts!(Trunk: line, mix, context, spread).to_vec();
+        starts.extend(starts!(Trunk: policy, policy_pooled, policy_context, policy_out));
+        starts.extend(starts!(Trunk: value, value_context, value_out));
+        let block_start = |block: usize| Weights::TRUNK_PARAMETERS + block * Weights::BLOCK_PARAMETERS;
+        for block in 0..blocks {
+            starts.extend(starts!(Block: carry, own, received, context).map(|start| block_start(block) + start));
+        }
+        starts.push(block_start(blocks));
+        starts
+    }
 
     /// Each layer is moved along its own gradient and against it, and the loss must change as that says.
     #[test]
     fn the_gradient_agrees_with_finite_differences() {
         let moves = parse_moves("h8 i9 j6 g9 j9 j8 h10 h7 g10 i10 a2").unwrap();
-        let (board, network) = (Board::after(Rule::Renju, 15, &moves).unwrap(), Network::random(1));
-        let (target, mut pass) = (Target { point: "i8".parse().ok(), value: 0.6 }, Pass::new());
-        let mut gradient = Gradient::new();
+        let board = Board::after(Rule::Renju, 15, &moves).unwrap();
+        let with = |parameters: &[f32]| Network::new(Weights::from_flat(parameters).unwrap(), Default::default());
+        // New blocks are idle, and some of their slopes would be zero.
+        let mut parameters = Network::random(1).grown(2, 1).weights.flat();
+        let mut rng = fastrand::Rng::with_seed(1);
+        for weight in &mut parameters[Weights::TRUNK_PARAMETERS..] {
+            *weight += 0.2 * (rng.f32() - 0.5);
+        }
+        let network = with(&parameters);
+        let policy = [("i8".parse().unwrap(), 0.7), ("f9".parse().unwrap(), 0.3)];
+        let target = Target { policy: &policy, value: 0.6 };
+        let mut pass = Pass::new();
+        let mut gradient = Gradient::new(&network);
         pass.run(&network, &board, board.arena());
         gradient.add(&network, &pass, target);
         let slopes = Gradient::take(&mut [gradient], &network);
 
-        macro_rules! starts {
-            ($($layer:ident),*) => { [$(std::mem::offset_of!(Weights, $layer) / 4,)* slopes.flat().len()] };
-        }
-        let starts = starts!(
-            line,
-            mix,
-            context,
-            spread,
-            policy,
-            policy_pooled,
-            policy_context,
-            policy_out,
-            value,
-            value_context,
-            value_out
-        );
-        for &[start, end] in starts.array_windows() {
+        for &[start, end] in layer_starts(2).array_windows() {
             // Longer steps cross the kinks of the rectifiers, and shorter ones drown in rounding.
             const STEP: f32 = 2e-4;
-            let length = slopes.flat()[start..end].iter().map(|slope| slope * slope).sum::<f32>().sqrt();
+            let length = slopes[start..end].iter().map(|slope| slope * slope).sum::<f32>().sqrt();
             let [lower, higher] = [-STEP, STEP].map(|step| {
-                let mut weights = *network.weights;
-                (start..end).for_each(|i| weights.flat_mut()[i] += step * slopes.flat()[i] / length);
-                pass.run(&Network::new(weights), &board, board.arena());
+                let mut moved = parameters.clone();
+                for place in start..end {
+                    moved[place] += step * slopes[place] / length;
+                }
+                pass.run(&with(&moved), &board, board.arena());
                 target.losses(&pass).iter().sum::<f32>()
             });
             let measured = (higher - lower) / (2.0 * STEP);

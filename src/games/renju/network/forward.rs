@@ -3,7 +3,9 @@
 use multiversion::multiversion;
 
 use super::{
-    Aligned, CHANNELS, Features, Network, PATTERNS, POLICY_CHANNELS, VALUE_CHANNELS, Weights,
+    Aligned, CHANNELS, Features, Network, PATTERNS, POLICY_CHANNELS, Trunk, VALUE_CHANNELS,
+    block::{Activations, Block},
+    links::Links,
     vector::{add, add_pairwise, add_product, dot, relu},
 };
 use crate::renju::{
@@ -20,7 +22,12 @@ pub struct Pass {
     pub(super) context: usize,
     /// The points that were looked at, each with the patterns of the mover's lines and the opponent's.
     pub(super) points: Vec<(Point, [[u16; 4]; 2])>,
-    /// Layer 2 by slot, and zero where there is no such point.
+    /// Layer 2, in the order of `points`.
+    pub(super) embedded: Vec<Aligned>,
+    pub(super) links: Links,
+    /// What each block made of the one before.
+    pub(super) blocks: Vec<Activations>,
+    /// The input of layer 3 by slot, and zero where there is no such point.
     pub(super) second: Box<[Aligned; SLOTS]>,
     /// Layer 3, in the order of `points`.
     pub(super) third: Vec<Features>,
@@ -29,6 +36,8 @@ pub struct Pass {
     /// For each move, its place in `points` and the policy's hidden layer.
     pub(super) policy_hidden: Vec<(usize, [f32; POLICY_CHANNELS])>,
     pub(super) value_hidden: [f32; VALUE_CHANNELS],
+    /// The policy's logits are divided by this.
+    pub temperature: f32,
     /// Each move with its chance of being the best.
     pub policy: Vec<(Point, f32)>,
     /// The log-odds that the side to move wins.
@@ -40,11 +49,15 @@ impl Pass {
         Self {
             context: 0,
             points: Vec::new(),
-            second: vec![Aligned([0.0; CHANNELS]); SLOTS].try_into().ok().expect("a vector of that length"),
+            embedded: Vec::new(),
+            links: Links::new(),
+            blocks: Vec::new(),
+            second: vec![Aligned::ZERO; SLOTS].try_into().ok().expect("a vector of that length"),
             third: Vec::new(),
             pooled: [0.0; 2 * CHANNELS],
             policy_hidden: Vec::new(),
             value_hidden: [0.0; VALUE_CHANNELS],
+            temperature: 1.0,
             policy: Vec::new(),
             log_odds: 0.0,
         }
@@ -75,9 +88,10 @@ pub(super) fn around(layer: &[Aligned; SLOTS], point: Point) -> [Features; 2] {
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+bmi1", "x86_64+avx2+bmi1"))]
 fn forward(pass: &mut Pass, network: &Network, board: &Board, moves: &Points) {
     embed_lines(pass, network, board, moves);
-    convolve_and_pool(pass, &network.weights);
-    value_head(pass, &network.weights);
-    policy_head(pass, &network.weights, moves);
+    run_blocks(pass, &network.weights.blocks);
+    convolve_and_pool(pass, &network.weights.trunk);
+    value_head(pass, &network.weights.trunk);
+    policy_head(pass, &network.weights.trunk, moves);
 }
 
 // The layers are inlined into `forward`, so that they are compiled for the same processors.
@@ -85,11 +99,12 @@ fn forward(pass: &mut Pass, network: &Network, board: &Board, moves: &Points) {
 /// Layers 1 and 2: looks up the features of the four lines through each point, for both sides.
 #[inline(always)]
 fn embed_lines(pass: &mut Pass, network: &Network, board: &Board, moves: &Points) {
-    let weights = &*network.weights;
+    let weights = &*network.weights.trunk;
     let us = board.mover();
     for (point, _) in pass.points.drain(..) {
         pass.second[point.slot()].0 = [0.0; CHANNELS];
     }
+    pass.embedded.clear();
     pass.context = if board.rule() == Rule::Renju { us as usize } else { 2 };
     for point in (board.arena() | *moves).iter() {
         let mut patterns = [board.lines(us, point), board.lines(us.other(), point)];
@@ -101,14 +116,30 @@ fn embed_lines(pass: &mut Pass, network: &Network, board: &Board, moves: &Points
                 add(&mut sums, &network.table[usize::from(*pattern)][side].0);
             }
         }
-        pass.second[point.slot()].0 = relu(sums);
+        pass.embedded.push(Aligned(relu(sums)));
         pass.points.push((point, patterns));
+    }
+}
+
+#[inline(always)]
+fn run_blocks(pass: &mut Pass, blocks: &[Block]) {
+    if !blocks.is_empty() {
+        pass.links.find(&pass.points);
+    }
+    pass.blocks.resize_with(blocks.len(), Activations::default);
+    let mut features = &pass.embedded;
+    for (block, made) in blocks.iter().zip(&mut pass.blocks) {
+        block.forward(made, features, &pass.links, pass.context);
+        features = &made.outputs;
+    }
+    for ((point, _), &features) in pass.points.iter().zip(features) {
+        pass.second[point.slot()] = features;
     }
 }
 
 /// Layer 3: mixes each point with its neighbours, and then sums up the whole board.
 #[inline(always)]
-fn convolve_and_pool(pass: &mut Pass, weights: &Weights) {
+fn convolve_and_pool(pass: &mut Pass, weights: &Trunk) {
     pass.third.clear();
     let mut total = [0.0; CHANNELS];
     let mut most = [0.0; CHANNELS];
@@ -129,7 +160,7 @@ fn convolve_and_pool(pass: &mut Pass, weights: &Weights) {
 }
 
 #[inline(always)]
-fn value_head(pass: &mut Pass, weights: &Weights) {
+fn value_head(pass: &mut Pass, weights: &Trunk) {
     let mut sums = weights.value_context[pass.context];
     add_product(&mut sums, &pass.pooled, &weights.value);
     pass.value_hidden = relu(sums);
@@ -137,7 +168,7 @@ fn value_head(pass: &mut Pass, weights: &Weights) {
 }
 
 #[inline(always)]
-fn policy_head(pass: &mut Pass, weights: &Weights, moves: &Points) {
+fn policy_head(pass: &mut Pass, weights: &Trunk, moves: &Points) {
     let mut highest = f32::NEG_INFINITY;
     let mut shared = weights.policy_context[pass.context];
     add_product(&mut shared, &pass.pooled, &weights.policy_pooled);
@@ -148,7 +179,7 @@ fn policy_head(pass: &mut Pass, weights: &Weights, moves: &Points) {
             let mut sums = shared;
             add_product(&mut sums, &pass.third[place], &weights.policy);
             let hidden = relu(sums);
-            let logit = dot(&hidden, &weights.policy_out);
+            let logit = dot(&hidden, &weights.policy_out) / pass.temperature;
             highest = highest.max(logit);
             pass.policy_hidden.push((place, hidden));
             pass.policy.push((point, logit));

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | 1 | a 1x9 convolution to 64 channels, along each line both ways, for each colour |
 //! | 2 | a 1x1 convolution of those to 32 channels, summed |
+//! | blocks | each passes messages between points that could be in one five, and mixes them in |
 //! | 3 | a 3x3 convolution within each channel |
 //! | policy | two 1x1 convolutions, which also see the whole board's sum and maximum |
 //! | value | two dense layers on that sum and maximum |
@@ -13,28 +14,30 @@
 //! symmetric, so one position teaches all eight of its mirror images.
 
 mod backward;
+mod block;
+mod file;
 mod forward;
+mod links;
 mod vector;
 
-use std::{
-    io::{self, Write},
-    path::Path,
-    sync::{Arc, LazyLock},
-};
+use std::sync::{Arc, LazyLock};
 
 use bytemuck::{Pod, Zeroable};
-use serde::{Deserialize, Serialize};
 
-use self::vector::{add, add_product, relu};
+pub use self::file::WEIGHTS_VERSION;
 pub(super) use self::{
     backward::{Gradient, Target},
     forward::Pass,
 };
+use self::{
+    block::Block,
+    vector::{add, add_product, relu},
+};
+use super::SearchConstants;
 use crate::play::Fingerprint;
-use crate::text::{self, InputError};
 
-/// The version of the JSON that weights are written as.
-pub const WEIGHTS_VERSION: u32 = 1;
+/// The most blocks that a network may have.
+pub const MAX_BLOCKS: usize = 16;
 
 /// The neighbours on a line that the first layer sees.
 const TAPS: usize = 8;
@@ -48,10 +51,10 @@ const CONTEXTS: usize = 3;
 
 type Features = [f32; CHANNELS];
 
-/// All the parameters. A matrix has a row for each input.
+/// The parameters of all layers but the blocks. A matrix has a row for each input.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Weights {
+#[repr(C, align(64))]
+struct Trunk {
     /// For each neighbour and what it holds.
     line: [[[f32; LINE_CHANNELS]; 3]; TAPS],
     /// For the mover's lines, and for the opponent's.
@@ -68,20 +71,41 @@ pub(super) struct Weights {
     value_out: [f32; VALUE_CHANNELS],
 }
 
+/// All the parameters, or a slope for each.
+#[derive(Clone)]
+pub(super) struct Weights {
+    trunk: Box<Trunk>,
+    blocks: Vec<Block>,
+}
+
 impl Weights {
-    pub fn flat(&self) -> &[f32] {
-        bytemuck::cast_slice(std::slice::from_ref(self))
+    const TRUNK_PARAMETERS: usize = size_of::<Trunk>() / size_of::<f32>();
+    const BLOCK_PARAMETERS: usize = size_of::<Block>() / size_of::<f32>();
+
+    fn zeroed(blocks: usize) -> Self {
+        Self { trunk: Box::new(Trunk::zeroed()), blocks: vec![Block::zeroed(); blocks] }
     }
 
-    pub fn flat_mut(&mut self) -> &mut [f32] {
-        bytemuck::cast_slice_mut(std::slice::from_mut(self))
+    pub fn flat(&self) -> Vec<f32> {
+        [bytemuck::cast_slice(std::slice::from_ref(&*self.trunk)), bytemuck::cast_slice(&self.blocks)].concat()
     }
 
+    /// Their number tells how many blocks there are.
     pub fn from_flat(parameters: &[f32]) -> Option<Self> {
-        let is_sane = parameters.iter().all(|weight| weight.abs() < 1e3);
-        bytemuck::try_pod_read_unaligned(bytemuck::cast_slice(parameters)).ok().filter(|_| is_sane)
+        let (trunk, blocks) = parameters.split_at_checked(Self::TRUNK_PARAMETERS)?;
+        let blocks = blocks.chunks(Self::BLOCK_PARAMETERS);
+        if blocks.len() > MAX_BLOCKS || !parameters.iter().all(|weight| weight.abs() < 1e3) {
+            return None;
+        }
+        Some(Self { trunk: Box::new(read(trunk)?), blocks: blocks.map(read).collect::<Option<_>>()? })
     }
+}
 
+fn read<T: Pod>(parameters: &[f32]) -> Option<T> {
+    bytemuck::try_pod_read_unaligned(bytemuck::cast_slice(parameters)).ok()
+}
+
+impl Trunk {
     /// The first layer's sums for one pattern, before their rectifier.
     #[inline(always)]
     fn convolve(&self, pattern: usize) -> [f32; LINE_CHANNELS] {
@@ -108,23 +132,22 @@ fn pattern_pairs() -> impl Iterator<Item = [usize; 2]> {
 #[repr(align(64))]
 struct Aligned(Features);
 
+impl Aligned {
+    const ZERO: Self = Self([0.0; CHANNELS]);
+}
+
 /// Weights, ready to use.
 #[derive(Clone)]
 pub struct Network {
-    weights: Box<Weights>,
+    weights: Weights,
     /// What each pattern adds to layer 2, as the mover's line and as the opponent's.
     table: Vec<[Aligned; 2]>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct File {
-    version: u32,
-    parameters: Vec<f32>,
+    search: SearchConstants,
 }
 
 #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn bake(weights: &Weights) -> Vec<[Aligned; 2]> {
-    let mut table = vec![[Aligned([0.0; CHANNELS]); 2]; PATTERNS];
+fn bake(weights: &Trunk) -> Vec<[Aligned; 2]> {
+    let mut table = vec![[Aligned::ZERO; 2]; PATTERNS];
     for [pattern, reverse] in pattern_pairs() {
         let mut hidden = relu(weights.convolve(pattern));
         add(&mut hidden, &relu(weights.convolve(reverse)));
@@ -137,8 +160,8 @@ fn bake(weights: &Weights) -> Vec<[Aligned; 2]> {
 }
 
 impl Network {
-    pub(super) fn new(weights: Weights) -> Self {
-        Self { table: bake(&weights), weights: Box::new(weights) }
+    pub(super) fn new(weights: Weights, search: SearchConstants) -> Self {
+        Self { table: bake(&weights.trunk), weights, search }
     }
 
     /// The trained network that is built in.
@@ -153,12 +176,13 @@ impl Network {
 
     /// A network that knows nothing: all moves are equally likely, and all positions even.
     pub fn blank() -> Self {
-        Self::new(Weights::zeroed())
+        Self::new(Weights::zeroed(0), SearchConstants::default())
     }
 
-    /// An untrained network, to start training from.
+    /// An untrained network without blocks, to start training from.
     pub fn random(seed: u64) -> Self {
-        let (mut weights, mut rng) = (Weights::zeroed(), fastrand::Rng::with_seed(seed));
+        let mut weights = Box::new(Trunk::zeroed());
+        let mut rng = fastrand::Rng::with_seed(seed);
         let mut fill = |layer: &mut [f32], scale: f32| {
             layer.iter_mut().for_each(|weight| *weight = scale * (2.0 * rng.f32() - 1.0))
         };
@@ -171,34 +195,37 @@ impl Network {
         fill(weights.value.as_flattened_mut(), 0.1);
         fill(&mut weights.value_out, 0.2);
         (weights.spread[0], weights.context) = ([1.0; CHANNELS], [[0.3; CHANNELS]; CONTEXTS]);
-        Self::new(weights)
+        Self::new(Weights { trunk: weights, blocks: Vec::new() }, SearchConstants::default())
     }
 
-    /// Reads weights that [`write`](Self::write) wrote.
+    /// How many blocks it has. More make it stronger for the same simulations, and slower.
+    pub fn blocks(&self) -> usize {
+        self.weights.blocks.len()
+    }
+
+    /// The same network with at least so many `blocks`, up to [`MAX_BLOCKS`]. The new ones change nothing until
+    /// they are trained.
+    #[must_use]
+    pub fn grown(&self, blocks: usize, seed: u64) -> Self {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut grown = self.clone();
+        grown.weights.blocks.resize_with(blocks.clamp(self.blocks(), MAX_BLOCKS), || Block::idle(&mut rng));
+        grown
+    }
+
+    /// The constants that the engine searches with.
+    pub fn search(&self) -> &SearchConstants {
+        &self.search
+    }
+
+    /// The same network with other constants for the search.
     ///
     /// # Errors
     ///
-    /// Fails if the file is damaged, or of another version.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, InputError> {
-        text::load(path.as_ref(), Self::parse)
-    }
-
-    fn parse(text: &str) -> Result<Self, InputError> {
-        let file: File = text::parse_versioned(text, "a file of Renju weights", WEIGHTS_VERSION)?;
-        let count = size_of::<Weights>() / size_of::<f32>();
-        let damaged =
-            || InputError::new(format!("the weights are damaged; expected {count} parameters, each under 1000"));
-        Weights::from_flat(&file.parameters).map(Self::new).ok_or_else(damaged)
-    }
-
-    /// Writes the weights as JSON.
-    ///
-    /// # Errors
-    ///
-    /// Fails if `out` does.
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        serde_json::to_writer(&mut *out, &File { version: WEIGHTS_VERSION, parameters: self.weights.flat().to_vec() })?;
-        writeln!(out)
+    /// Fails if one is out of its range.
+    pub fn searching_with(&self, search: SearchConstants) -> Result<Self, crate::text::InputError> {
+        search.check()?;
+        Ok(Self { search, ..self.clone() })
     }
 
     /// A hash of the weights.
@@ -210,6 +237,10 @@ impl Network {
 
     pub(super) fn identify(&self, fingerprint: &mut Fingerprint) {
         fingerprint.add(format!("{:?}", self.weights.flat()));
+        // Stored results and checkpoints name a network of version 1 by its weights alone.
+        if self.search != SearchConstants::default() {
+            fingerprint.add(format!("{:?}", self.search));
+        }
     }
 
     pub(super) fn weights(&self) -> &Weights {

@@ -1,5 +1,7 @@
 //! Sums and products of short vectors. The lengths are constants, so each loop becomes a few vector instructions.
 
+use super::{Aligned, CHANNELS, Features};
+
 #[inline(always)]
 pub fn add<const N: usize>(sums: &mut [f32; N], terms: &[f32; N]) {
     for i in 0..N {
@@ -35,16 +37,52 @@ pub fn add_product<const M: usize, const N: usize>(sums: &mut [f32; N], inputs: 
     *sums = even;
 }
 
-/// The backward pass of [`add_product`]: adds to the slopes of the inputs, and to those of the matrix.
+/// [`add_product`] for each of many points. Two at a time share each row that is loaded.
 #[inline(always)]
-pub fn back_product<const M: usize, const N: usize>(
+pub fn add_products(sums: &mut [Aligned], inputs: &[Aligned], matrix: &[Features; CHANNELS]) {
+    let (sum_pairs, last_sums) = sums.as_chunks_mut::<2>();
+    let (input_pairs, last_inputs) = inputs.as_chunks::<2>();
+    for (sums, [first_inputs, second_inputs]) in sum_pairs.iter_mut().zip(input_pairs) {
+        let [mut first, mut second] = *sums;
+        for (channel, row) in matrix.iter().enumerate() {
+            add_scaled(&mut first.0, first_inputs.0[channel], row);
+            add_scaled(&mut second.0, second_inputs.0[channel], row);
+        }
+        *sums = [first, second];
+    }
+    for (sums, inputs) in last_sums.iter_mut().zip(last_inputs) {
+        add_product(&mut sums.0, &inputs.0, matrix);
+    }
+}
+
+/// Adds the slopes of a matrix that [`add_products`] was given `inputs` for, from the `slopes` of its sums.
+#[inline(always)]
+pub fn add_outer_products(matrix_slopes: &mut [Features; CHANNELS], inputs: &[Aligned], slopes: &[Aligned]) {
+    for (pair, rows) in matrix_slopes.as_chunks_mut::<2>().0.iter_mut().enumerate() {
+        let [mut first, mut second] = *rows;
+        for (inputs, slopes) in inputs.iter().zip(slopes) {
+            add_scaled(&mut first, inputs.0[2 * pair], &slopes.0);
+            add_scaled(&mut second, inputs.0[2 * pair + 1], &slopes.0);
+        }
+        *rows = [first, second];
+    }
+}
+
+pub fn transposed<const M: usize, const N: usize>(matrix: &[[f32; N]; M]) -> [[f32; M]; N] {
+    std::array::from_fn(|column| std::array::from_fn(|row| matrix[row][column]))
+}
+
+/// Adds the slopes of a matrix that [`add_product`] was given `inputs` for, from the `slopes` of its sums.
+#[inline(always)]
+pub fn add_outer_product<const M: usize, const N: usize>(
+    matrix_slopes: &mut [[f32; N]; M],
+    inputs: &[f32; M],
     slopes: &[f32; N],
-    (inputs, input_slopes): (&[f32; M], &mut [f32; M]),
-    (matrix, matrix_slopes): (&[[f32; N]; M], &mut [[f32; N]; M]),
 ) {
-    for row in 0..M {
-        input_slopes[row] += dot(slopes, &matrix[row]);
-        add_scaled(&mut matrix_slopes[row], inputs[row], slopes);
+    for (row, &input) in matrix_slopes.iter_mut().zip(inputs) {
+        let mut sums = *row;
+        add_scaled(&mut sums, input, slopes);
+        *row = sums;
     }
 }
 

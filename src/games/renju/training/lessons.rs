@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     renju::{
-        Board, Network, Transcript,
+        Board, Network, Point, Transcript,
         network::{Pass, Target},
         position::{Tactics, tactics},
     },
@@ -18,12 +18,16 @@ use crate::{
     text::InputError,
 };
 
-/// What is carried on from later in the game, past the network's own value and past a search's.
-const LAMBDA: (f32, f32) = (0.9, 0.7);
+/// What is carried on from later in the game, past the network's own value.
+const LAMBDA_UNSEARCHED: f32 = 0.9;
+/// The same past a search's value, which deserves more trust.
+const LAMBDA_SEARCHED: f32 = 0.8;
 /// Games that share so many first moves, up to symmetry, are held out together. Those moves teach nothing.
 const OPENING: usize = 3;
 /// One opening in this many is held out.
 const HELD_OUT: u64 = 8;
+/// The same for games with a search's policies. Self-play makes many, so a smaller share measures as well.
+const HELD_OUT_SEARCHED: u64 = 32;
 /// A position with the same move is learnt at most this often in an epoch, since openings repeat.
 const MAX_REPEATS: u8 = 2;
 
@@ -31,7 +35,9 @@ const MAX_REPEATS: u8 = 2;
 pub struct Lesson {
     game: u32,
     ply: u16,
-    pub target: Target,
+    value: f32,
+    /// The move that was played, as the policy of a game that has none.
+    played: Option<[(Point, f32); 1]>,
 }
 
 pub struct Syllabus<'a> {
@@ -47,7 +53,15 @@ pub fn is_held_out(game: &Transcript) -> bool {
             .take(OPENING)
             .fold(0, |hash, point| mix(hash ^ point.mirrored(symmetry, game.size).slot() as u64))
     };
-    mix((0..8).map(hash).min().unwrap_or(0)).is_multiple_of(HELD_OUT)
+    mix((0..8).map(hash).min().unwrap_or(0)).is_multiple_of(if has_policies(game) {
+        HELD_OUT_SEARCHED
+    } else {
+        HELD_OUT
+    })
+}
+
+fn has_policies(game: &Transcript) -> bool {
+    game.policies.iter().any(|policy| !policy.is_empty())
 }
 
 impl<'a> Syllabus<'a> {
@@ -73,6 +87,12 @@ impl<'a> Syllabus<'a> {
         pass.run(network, &board, moves);
     }
 
+    pub fn target<'b>(&'b self, lesson: &'b Lesson) -> Target<'b> {
+        let searched = self.games[lesson.game as usize].policies.get(usize::from(lesson.ply));
+        let policy = lesson.played.as_ref().map(|played| &played[..]).or(searched.map(Vec::as_slice));
+        Target { policy: policy.unwrap_or_default(), value: lesson.value }
+    }
+
     /// The lessons of the games that are held out, or of the others, with targets by `network`.
     pub fn lessons(&self, network: &Network, held_out: bool) -> Vec<Lesson> {
         let games = self.games.par_iter().enumerate().filter(|(_, game)| is_held_out(game) == held_out);
@@ -93,8 +113,11 @@ impl<'a> Syllabus<'a> {
         let mut later = game
             .result
             .map(|result| f32::from(result as i8) * if game.moves.len().is_multiple_of(2) { 1.0 } else { -1.0 });
+        let has_chances = game.chances.iter().any(Option::is_some);
+        let has_policies = has_policies(game);
         for ply in (OPENING..game.moves.len()).rev() {
-            let (key, point) = (board.key(), board.undo());
+            let key = board.key();
+            board.undo();
             later = later.map(|value| -value);
             match tactics(&mut board) {
                 Tactics::Proven(result, _) => later = Some(f32::from(result as i8)),
@@ -105,14 +128,20 @@ impl<'a> Syllabus<'a> {
                         pass.run(network, &board, Default::default());
                         pass.value()
                     });
-                    let blend =
-                        own + if searched.is_some() { LAMBDA.1 } else { LAMBDA.0 } * (later.unwrap_or(own) - own);
-                    // In a game that has a search's chances, a move without one was played at random.
-                    let point = point.filter(|_| searched.is_some() || game.chances.iter().all(Option::is_none));
-                    let value = later.filter(|_| searched.is_none()).unwrap_or(blend);
-                    lessons.extend(point.map(|_| {
-                        (key, Lesson { game: number as u32, ply: ply as u16, target: Target { point, value } })
-                    }));
+                    let lambda = match searched {
+                        None => LAMBDA_UNSEARCHED,
+                        Some(-1.0 | 1.0) => 0.0,
+                        Some(_) => LAMBDA_SEARCHED,
+                    };
+                    let blend = own + lambda * (later.unwrap_or(own) - own);
+                    // In a game that has a search's chances, a move without one was played at random,
+                    // and what followed says little of the position before it.
+                    let is_random = has_chances && searched.is_none();
+                    if !is_random {
+                        let value = later.filter(|_| searched.is_none()).unwrap_or(blend);
+                        let played = (!has_policies).then_some([(game.moves[ply], 1.0)]);
+                        lessons.push((key, Lesson { game: number as u32, ply: ply as u16, value, played }));
+                    }
                     later = Some(blend);
                 }
             }

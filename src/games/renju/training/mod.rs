@@ -1,5 +1,6 @@
 //! Training the network on games, and on its own.
 
+mod game;
 mod lessons;
 mod self_play;
 
@@ -15,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use self::lessons::{Lesson, Syllabus};
 pub use self::self_play::SelfPlay;
 use super::{
-    Network, Transcript,
+    Network, Point, SearchConstants, Transcript,
     network::{Gradient, Pass, Weights},
 };
 use crate::{
@@ -23,8 +24,8 @@ use crate::{
     text::{self, InputError},
 };
 
-const CHECKPOINT_VERSION: u32 = 1;
-const BATCH: usize = 256;
+const CHECKPOINT_VERSION: u32 = 2;
+const BATCH: usize = 512;
 /// A batch is shared out in this many parts whatever the cores, so that the result is the same everywhere.
 const PARTS: usize = 2;
 /// How fast Adam forgets the slopes, and their squares.
@@ -56,6 +57,8 @@ pub enum Progress<'a> {
     /// A round of self-play with this number has ended, with these wins, draws and losses for the new
     /// network, and whether that replaces the old.
     Round(usize, [u64; 3], bool),
+    /// A shard of self-play has stopped in this round, for want of so many files of the other shards.
+    Waiting(usize, usize),
 }
 
 /// How a network does on the games of the openings that were held out.
@@ -75,14 +78,25 @@ impl Report {
     fn new(network: &Network, syllabus: &Syllabus) -> Self {
         let mark = |pass: &mut Pass, lesson: &Lesson| {
             syllabus.show(lesson, network, pass);
-            let likeliest = pass.policy.iter().max_by(|one, other| one.1.total_cmp(&other.1)).map(|entry| entry.0);
-            let [policy, value] = lesson.target.losses(pass);
-            [f32::from(likeliest == lesson.target.point), policy, value]
+            let target = syllabus.target(lesson);
+            let [policy, value] = target.losses(pass);
+            let has_policy = !target.policy.is_empty();
+            [f32::from(likeliest(&pass.policy) == likeliest(target.policy)), policy, value, f32::from(has_policy)]
         };
         let marks: Vec<_> = syllabus.lessons(network, true).par_iter().map_init(Pass::new, mark).collect();
-        let mean = |column: usize| marks.iter().map(|mark| mark[column]).sum::<f32>() / marks.len().max(1) as f32;
-        Self { positions: marks.len(), accuracy: mean(0), policy_loss: mean(1), value_loss: mean(2) }
+        let [hits, policy_loss, value_loss, policies] =
+            std::array::from_fn(|column| marks.iter().map(|mark| f64::from(mark[column])).sum::<f64>() as f32);
+        Self {
+            positions: marks.len(),
+            accuracy: hits / policies.max(1.0),
+            policy_loss: policy_loss / policies.max(1.0),
+            value_loss: value_loss / marks.len().max(1) as f32,
+        }
     }
+}
+
+fn likeliest(policy: &[(Point, f32)]) -> Option<Point> {
+    policy.iter().max_by(|(_, one), (_, other)| one.total_cmp(other)).map(|&(point, _)| point)
 }
 
 impl fmt::Display for Report {
@@ -112,31 +126,38 @@ struct Checkpoint {
 }
 
 impl Checkpoint {
+    /// Version 1 differs only in that its network has no blocks.
+    fn parse(text: &str) -> Result<Self, InputError> {
+        let saved = text::parse_versions(text, "a checkpoint of training", 1..=CHECKPOINT_VERSION)?;
+        Ok(Self { version: CHECKPOINT_VERSION, ..saved })
+    }
+
     fn resume(self, path: &Path) -> Result<Self, InputError> {
         text::load(path, |text| {
-            let saved: Self = text::parse_versioned(text, "a checkpoint of training", CHECKPOINT_VERSION)?;
+            let saved: Self = Self::parse(text)?;
             if saved.job != self.job {
                 return Err(InputError::new("this checkpoint is of other games or options; remove it to start afresh"));
             }
-            let is_whole = saved.moments.len() == self.moments.len() && saved.network().is_ok();
+            let is_whole = saved.moments.len() == self.moments.len()
+                && saved.parameters.len() == self.parameters.len()
+                && Weights::from_flat(&saved.parameters).is_some();
             is_whole
                 .then_some(saved)
                 .ok_or_else(|| InputError::new("this checkpoint is damaged; remove it to start afresh"))
         })
     }
 
-    fn network(&self) -> Result<Network, InputError> {
+    fn network(&self, search: SearchConstants) -> Result<Network, InputError> {
         Weights::from_flat(&self.parameters)
-            .map(Network::new)
+            .map(|weights| Network::new(weights, search))
             .ok_or_else(|| InputError::new("training diverged; lower the rate"))
     }
 
-    fn step(&mut self, slopes: &Weights, rate: f32) {
+    fn step(&mut self, slopes: &[f32], rate: f32) {
         self.steps = self.steps.saturating_add(1);
         let rate = rate * (self.steps as f32 / WARM_UP).min(1.0);
         let [first, second] = [FORGETTING.0, FORGETTING.1].map(|share| 1.0 - (1.0 - share).powf(self.steps as f32));
-        for (weight, [mean, square], slope) in itertools::izip!(&mut self.parameters, &mut self.moments, slopes.flat())
-        {
+        for (weight, [mean, square], slope) in itertools::izip!(&mut self.parameters, &mut self.moments, slopes) {
             *mean += FORGETTING.0 * (slope - *mean);
             *square += FORGETTING.1 * (slope * slope + 1e-12 - *square);
             *weight -= rate * (*mean / first / ((*square / second).sqrt() + 1e-6) + WEIGHT_DECAY * *weight);
@@ -145,6 +166,12 @@ impl Checkpoint {
 }
 
 impl Training {
+    /// The blocks of the network in its checkpoint, if there is one that can be read.
+    pub fn blocks_in_checkpoint(&self) -> Option<usize> {
+        let saved = text::load(self.checkpoint.as_ref()?, Checkpoint::parse).ok()?;
+        Some(saved.network(SearchConstants::default()).ok()?.blocks())
+    }
+
     /// Trains `start` on `games`, but for about one opening in eight.
     ///
     /// # Errors
@@ -156,8 +183,8 @@ impl Training {
         games: &[Transcript],
         mut tell: impl FnMut(Progress),
     ) -> Result<(Network, Report), InputError> {
-        let (syllabus, parameters) = (Syllabus::new(games)?, start.weights().flat().to_vec());
-        let described: String = games.iter().map(|game| fingerprint(&game.to_string())).collect();
+        let (syllabus, parameters) = (Syllabus::new(games)?, start.weights().flat());
+        let described: String = games.par_iter().map(|game| fingerprint(&game.to_string())).collect();
         let job =
             fingerprint(&format!("{described} {} {} {} {}", start.fingerprint(), self.epochs, self.rate, self.seed));
         let moments = vec![[0.0; 2]; parameters.len()];
@@ -166,8 +193,8 @@ impl Training {
             state = state.resume(path)?;
         }
 
-        let (mut network, mut report) = (state.network()?, None);
-        let mut gradients: Vec<_> = (0..PARTS).map(|_| Gradient::new()).collect();
+        let (mut network, mut report) = (state.network(*start.search())?, None);
+        let mut gradients: Vec<_> = (0..PARTS).map(|_| Gradient::new(start)).collect();
         let mut passes = vec![Pass::new(); PARTS];
         for epoch in state.epochs_done..self.epochs {
             let mut lessons = syllabus.lessons(&network, false);
@@ -180,13 +207,13 @@ impl Training {
                     |(part, gradient, pass)| {
                         for lesson in part {
                             syllabus.show(lesson, &network, pass);
-                            gradient.add(&network, pass, lesson.target);
+                            gradient.add(&network, pass, syllabus.target(lesson));
                         }
                     },
                 );
                 let done = (epoch as f32 + (number * BATCH) as f32 / lessons.len() as f32) / self.epochs as f32;
                 state.step(&Gradient::take(&mut gradients, &network), self.rate * (1.0 + (PI * done).cos()) / 2.0);
-                network = state.network()?;
+                network = state.network(*start.search())?;
                 tell(Progress::Count(epoch * lessons.len() + number * BATCH, self.epochs * lessons.len(), "positions"));
             }
             state.epochs_done = epoch + 1;
