@@ -18,7 +18,7 @@ const STRIDE: usize = 32;
 /// The length of a table with a slot for each point.
 pub const SLOTS: usize = STRIDE * STRIDE;
 /// One step along a row, a column and each diagonal.
-const STEPS: [i32; 4] = [1, STRIDE as i32, STRIDE as i32 + 1, STRIDE as i32 - 1];
+pub const STEPS: [i32; 4] = [1, STRIDE as i32, STRIDE as i32 + 1, STRIDE as i32 - 1];
 
 /// A point, written as in `h8`: its column from `a` on the left, and its row from 1 at the bottom.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -149,16 +149,15 @@ impl Points {
         })
     }
 
-    /// The slots within two steps of these, and those three along a line.
-    pub fn surroundings(self) -> Self {
+    /// The slots within `NEAR` steps of these, and those one step further along a line.
+    pub fn surroundings<const NEAR: usize>(self) -> Self {
+        let further = NEAR + 1;
         let mut rows: [u32; STRIDE] = std::array::from_fn(|row| (self.0[row / 2] >> (row % 2 * 32)) as u32);
-        let [near, far] = [
-            rows.map(|row| (0..5).fold(0, |all, shift| all | row >> 2 << shift)),
-            rows.map(|row| row >> 3 | row | row << 3),
-        ];
-        for row in 3..STRIDE - 3 {
-            rows[row] =
-                near[row - 2..=row + 2].iter().fold(far[row - 3] | far[row] | far[row + 3], |all, row| all | row);
+        let near = rows.map(|row| (0..=2 * NEAR).fold(0, |all, shift| all | row >> NEAR << shift));
+        let far = rows.map(|row| row >> further | row | row << further);
+        for row in further..STRIDE - further {
+            let on_lines = far[row - further] | far[row] | far[row + further];
+            rows[row] = near[row - NEAR..=row + NEAR].iter().fold(on_lines, |all, row| all | row);
         }
         Self(std::array::from_fn(|word| u64::from(rows[2 * word]) | u64::from(rows[2 * word + 1]) << 32))
     }

@@ -23,7 +23,7 @@ pub enum Tactics {
     Open(Points),
 }
 
-pub fn tactics(board: &mut Board) -> Tactics {
+pub fn tactics(board: &mut Board, network: &Network) -> Tactics {
     if let Some(ending) = board.ending() {
         let result = match ending.winner() {
             None => Ordering::Equal,
@@ -37,7 +37,7 @@ pub fn tactics(board: &mut Board) -> Tactics {
         Demand::Lose(point) => return Tactics::Proven(Ordering::Less, Some(point)),
         Demand::Block(point) => return Tactics::Forced(point),
         Demand::Defend(moves) => moves,
-        Demand::Nothing => board.allowed(board.mover(), board.arena()),
+        Demand::Nothing => board.allowed(board.mover(), board.arena(network.reach())),
     };
     match quick_win(board) {
         Some(line) => Tactics::Proven(Ordering::Greater, Some(line[0])),
@@ -73,7 +73,7 @@ impl<'a> Position<'a> {
         let start = board.moves().len();
         // A forced move is played out, so that the network sees only quiet positions.
         let appraisal = loop {
-            match tactics(board) {
+            match tactics(board, self.network) {
                 Tactics::Forced(point) => {
                     if let Some(priors) = priors.take() {
                         priors.push((point, 1.0));
@@ -122,7 +122,7 @@ impl Game for Position<'_> {
     }
 
     fn outcome(&self) -> Option<Score> {
-        let Tactics::Proven(result, _) = tactics(&mut self.board.borrow_mut()) else { return None };
+        let Tactics::Proven(result, _) = tactics(&mut self.board.borrow_mut(), self.network) else { return None };
         Some(self.score(result))
     }
 

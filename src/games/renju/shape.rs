@@ -31,17 +31,63 @@ pub enum Shape {
     Overline,
 }
 
-/// A shape for every [`Line`].
-pub type Table = [Shape; 1 << 16];
+/// What is known of every [`Line`].
+pub struct Table {
+    shapes: Box<[Shape; 1 << 16]>,
+    /// For the other colour's stone, and for one's own.
+    affected: Box<[[u16; 2]; 1 << 16]>,
+}
+
+impl Table {
+    #[inline(always)]
+    pub fn shape(&self, line: Line) -> Shape {
+        self.shapes[usize::from(line)]
+    }
+
+    /// The empty [`NEIGHBOURS`], as bits, on which a stone in the middle may make or break a three or more.
+    #[inline(always)]
+    pub fn affected(&self, line: Line, is_own: bool) -> u16 {
+        self.affected[usize::from(line)][usize::from(is_own)]
+    }
+}
 
 /// The table for a colour that needs exactly five, or for one that may have more.
 pub fn table(exactly_five: bool) -> &'static Table {
-    static TABLES: [LazyLock<Box<Table>>; 2] = [LazyLock::new(|| build(false)), LazyLock::new(|| build(true))];
+    fn build(exactly_five: bool) -> Table {
+        Table { shapes: shapes(exactly_five), affected: affected(exactly_five) }
+    }
+    static TABLES: [LazyLock<Table>; 2] = [LazyLock::new(|| build(false)), LazyLock::new(|| build(true))];
     &TABLES[usize::from(exactly_five)]
 }
 
+/// A three or more needs five points in a row with two stones and no obstacle. A new stone matters
+/// to those that it lies in, and to those that it touches if an overline is no five.
+fn affected(exactly_five: bool) -> Box<[[u16; 2]; 1 << 16]> {
+    let mut table = vec![[0; 2]; 1 << 16];
+    // The bits of the own stones and of the obstacles, for each line so far.
+    let mut stones = vec![(0_u16, 0_u16)];
+    for line in 1..3_usize.pow(10) {
+        let (own, blocked) = stones[line / 3];
+        let digit = (line % 3) as Line;
+        let (own, blocked) = (own << 1 | u16::from(digit == OWN), blocked << 1 | u16::from(digit == BLOCKED));
+        stones.push((own, blocked));
+        let empty_if = |five: u16, least: u32| {
+            if five & blocked == 0 && (five & own).count_ones() >= least { five & !own } else { 0 }
+        };
+        let [by_other, by_own] = &mut table[line];
+        for start in 1..=5 {
+            *by_other |= empty_if(0b1111 << start, 2);
+            *by_own |= empty_if(0b1111 << start, 1);
+        }
+        if exactly_five {
+            *by_own |= empty_if(0b11111, 2) | empty_if(0b11111 << 5, 2);
+        }
+    }
+    table.try_into().expect("a vector of that length")
+}
+
 /// One more stone makes a line's number larger, so the table is filled from the end.
-fn build(exactly_five: bool) -> Box<Table> {
+fn shapes(exactly_five: bool) -> Box<[Shape; 1 << 16]> {
     let mut table = Box::new([Shape::Nothing; 1 << 16]);
     for line in (0..3_u16.pow(10)).rev() {
         let is_own = |neighbour: &&(i32, Line)| line / neighbour.1 % 3 == OWN;
@@ -71,11 +117,20 @@ fn build(exactly_five: bool) -> Box<Table> {
 pub struct Shapes(u32);
 
 impl Shapes {
+    #[inline(always)]
+    pub fn of(lines: [Shape; 4]) -> Self {
+        Self(lines.into_iter().map(Self::one).sum())
+    }
+
     /// The same after one line has changed its shape.
     #[inline(always)]
     pub fn changed(self, from: Shape, to: Shape) -> Self {
-        let one = |shape: Shape| 1_u32 << (4 * shape as u32) & !0xf;
-        Self(self.0.wrapping_add(one(to)).wrapping_sub(one(from)))
+        Self(self.0 - Self::one(from) + Self::one(to))
+    }
+
+    #[inline(always)]
+    fn one(shape: Shape) -> u32 {
+        1 << (4 * shape as u32)
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ impl Board {
         suspects.filter_map(|point| Some((point, self.foul(Colour::Black, point)?))).collect()
     }
 
-    /// Why `point` is forbidden to `colour`, if it is. It may hold that colour's stone already.
+    /// Why `point` is forbidden to `colour`, if it is. It may hold the last stone that was played.
     #[inline]
     pub(in crate::games::renju) fn foul(&mut self, colour: Colour, point: Point) -> Option<Foul> {
         let is_suspect = self.is_restricted(colour) && self.makes[0][Makes::Suspect as usize].contains(point);
@@ -28,11 +28,11 @@ impl Board {
         }
         let is_imagined = self.empty.contains(point);
         if is_imagined {
-            self.toggle::<true>(point, Colour::Black);
+            self.put(point, Colour::Black);
         }
         let threes = (0..4).filter(|&line| self.holds_three(point, line)).take(2).count();
         if is_imagined {
-            self.toggle::<false>(point, Colour::Black);
+            self.lift(point, Colour::Black);
         }
         (threes == 2).then_some(Foul::DoubleThree)
     }

@@ -1,19 +1,23 @@
 //! A position, with what each colour would make on each point kept up to date move by move.
 
 mod forbidden;
+mod lines;
 
 use itertools::Itertools;
 
+use self::lines::Lines;
 use super::{
     Colour, Ending, Point, Rule,
-    point::{MAX_SIZE, Points, SLOTS},
-    shape::{self, BLOCKED, Line, NEIGHBOURS, OWN, Shape, Shapes, Table},
+    point::{MAX_SIZE, Points},
+    shape::{self, Line, NEIGHBOURS, Shape, Shapes, Table},
 };
 use crate::{search::mix, text::InputError};
 
 /// The usual number of columns and rows.
 pub const DEFAULT_SIZE: usize = 15;
 const MIN_SIZE: usize = 5;
+/// With fewer stones than this, a move far from them is still common.
+const FEW_STONES: usize = 8;
 
 /// The kinds of point that are kept as sets, by what a stone there would make.
 #[derive(Clone, Copy)]
@@ -27,12 +31,17 @@ pub(super) enum Makes {
     Suspect,
 }
 
-/// One slot as each colour sees it. The point's own stone plays no part.
-#[derive(Clone, Copy, Default)]
-struct Slot {
-    lines: [[Line; 4]; 2],
-    shapes: [Shapes; 2],
+/// How far from the stones a move is worth a thought.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    /// Two steps any way, or three along a line.
+    Wide,
+    /// One step less, once there are more than a few stones. Tournament games have 997 moves in 1,000 there.
+    Close,
 }
+
+/// For each colour, the points of each kind of [`Makes`].
+type Sets = [[Points; 5]; 2];
 
 /// The stones, in the order in which they were played.
 #[derive(Clone)]
@@ -45,8 +54,11 @@ pub struct Board {
     key: u64,
     empty: Points,
     stones: [Points; 2],
-    slots: Box<[Slot; SLOTS]>,
-    makes: [[Points; 5]; 2],
+    lines: Lines,
+    /// They are right for the empty points, and for the last stone.
+    makes: Sets,
+    /// What they were before each stone. To copy them back is quicker than to work them out.
+    earlier_makes: Vec<Sets>,
     tables: [&'static Table; 2],
 }
 
@@ -60,17 +72,6 @@ impl Board {
         Self::check_size(size)?;
         let empty: Points =
             (0..size).cartesian_product(0..size).filter_map(|(column, row)| Point::new(column, row)).collect();
-        let mut slots = Box::new([Slot::default(); SLOTS]);
-        for point in empty.iter() {
-            let edge = |line| {
-                NEIGHBOURS
-                    .iter()
-                    .filter(|near| !empty.contains(point.along(line, near.0)))
-                    .map(|near| BLOCKED * near.1)
-                    .sum()
-            };
-            slots[point.slot()].lines = [std::array::from_fn(edge); 2];
-        }
         let (key, tables) = (
             mix((size << 2 | rule as usize) as u64),
             Colour::BOTH.map(|colour| shape::table(rule.needs_exactly_five(colour))),
@@ -83,7 +84,8 @@ impl Board {
             key,
             empty,
             stones: Default::default(),
-            slots,
+            lines: Lines::new(empty),
+            earlier_makes: Vec::new(),
             makes: Default::default(),
             tables,
         })
@@ -115,7 +117,7 @@ impl Board {
     ) -> Result<Self, InputError> {
         let mut board = Self::new(rule, size)?;
         for (point, colour) in stones {
-            board.toggle::<true>(point, colour);
+            board.put(point, colour);
             board.moves.push(point);
         }
         if board.mover() != mover {
@@ -179,7 +181,7 @@ impl Board {
     /// Plays on a point that must be empty.
     #[inline]
     pub(super) fn push(&mut self, point: Point) {
-        self.toggle::<true>(point, self.mover());
+        self.put(point, self.mover());
         self.moves.push(point);
     }
 
@@ -187,7 +189,7 @@ impl Board {
     #[inline]
     pub fn undo(&mut self) -> Option<Point> {
         let point = self.moves.pop()?;
-        self.toggle::<false>(point, self.mover());
+        self.lift(point, self.mover());
         Some(point)
     }
 
@@ -204,8 +206,10 @@ impl Board {
     }
 
     /// The empty points that are near enough to a stone to matter; at the start, the centre.
-    pub(super) fn arena(&self) -> Points {
-        let near = (self.stones[0] | self.stones[1]).surroundings() & self.empty;
+    pub(super) fn arena(&self, reach: Reach) -> Points {
+        let stones = self.stones[0] | self.stones[1];
+        let is_wide = reach == Reach::Wide || self.moves.len() < FEW_STONES;
+        let near = (if is_wide { stones.surroundings::<2>() } else { stones.surroundings::<1>() }) & self.empty;
         if self.moves.is_empty() { Point::new(self.size / 2, self.size / 2).into_iter().collect() } else { near }
     }
 
@@ -216,12 +220,12 @@ impl Board {
 
     #[inline(always)]
     pub(super) fn lines(&self, colour: Colour, point: Point) -> [Line; 4] {
-        self.slots[point.slot()].lines[colour as usize]
+        self.lines.through(point, colour)
     }
 
     #[inline(always)]
     pub(super) fn shapes(&self, colour: Colour, point: Point) -> Shapes {
-        self.slots[point.slot()].shapes[colour as usize]
+        Shapes::of(self.lines(colour, point).map(|line| self.shape_of(colour, line)))
     }
 
     pub(super) fn shape(&self, colour: Colour, point: Point, line: usize) -> Shape {
@@ -230,7 +234,7 @@ impl Board {
 
     #[inline(always)]
     pub(super) fn shape_of(&self, colour: Colour, line: Line) -> Shape {
-        self.tables[colour as usize][usize::from(line)]
+        self.tables[colour as usize].shape(line)
     }
 
     /// A hash of the stones, the rule and the size.
@@ -243,37 +247,45 @@ impl Board {
         self.key ^ mix((point.slot() << 9 | (colour as usize) << 8) as u64)
     }
 
-    /// Adds or removes a stone.
-    fn toggle<const ADDS: bool>(&mut self, point: Point, colour: Colour) {
+    /// Puts a stone down.
+    fn put(&mut self, point: Point, colour: Colour) {
+        self.earlier_makes.push(self.makes);
         self.key = self.key_after(colour, point);
-        self.empty.set(point, !ADDS);
-        self.stones[colour as usize].set(point, ADDS);
+        self.empty.set(point, false);
+        self.stones[colour as usize].set(point, true);
+        self.lines.toggle::<true>(point, colour);
         for seer in Colour::BOTH {
-            let (digit, table) = (if seer == colour { OWN } else { BLOCKED }, self.tables[seer as usize]);
-            for line in 0..4 {
-                for (distance, place) in NEIGHBOURS {
-                    let near = point.along(line, -distance);
-                    let code = &mut self.slots[near.slot()].lines[seer as usize][line];
-                    let before = table[usize::from(*code)];
-                    *code = if ADDS { *code + digit * place } else { *code - digit * place };
-                    let after = table[usize::from(*code)];
-                    if before != after {
-                        self.reshape(seer, near, before, after);
-                    }
-                }
+            // A bit for each neighbour on each line, all in one word, so that one loop goes through them.
+            let mut affected = 0_u64;
+            for (line, code) in self.lines(seer, point).into_iter().enumerate() {
+                affected |= u64::from(self.tables[seer as usize].affected(code, seer == colour)) << (16 * line);
+            }
+            while affected != 0 {
+                let bit = affected.trailing_zeros() as usize;
+                affected &= affected - 1;
+                let (distance, _) = NEIGHBOURS[bit % 16];
+                self.sort_into_sets(seer, point.along(bit / 16, distance));
             }
         }
     }
 
-    #[inline]
-    fn reshape(&mut self, colour: Colour, point: Point, before: Shape, after: Shape) {
-        let shapes = &mut self.slots[point.slot()].shapes[colour as usize];
-        *shapes = shapes.changed(before, after);
-        if before.max(after) > Shape::ClosedThree {
-            let (fours, threes) = (shapes.fours(), shapes.count(Shape::Three));
-            let is_suspect = fours > 1 || threes > 1 || shapes.count(Shape::Overline) > 0;
-            let kinds = [shapes.count(Shape::Five) > 0, shapes.is_unstoppable(), fours > 0, threes > 0, is_suspect];
-            self.makes[colour as usize].iter_mut().zip(kinds).for_each(|(set, is_in)| set.set(point, is_in));
+    /// Takes up the stone that was put down last.
+    fn lift(&mut self, point: Point, colour: Colour) {
+        self.makes = self.earlier_makes.pop().expect("a stone was put down");
+        self.key = self.key_after(colour, point);
+        self.empty.set(point, true);
+        self.stones[colour as usize].set(point, false);
+        self.lines.toggle::<false>(point, colour);
+    }
+
+    #[inline(always)]
+    fn sort_into_sets(&mut self, colour: Colour, point: Point) {
+        let shapes = self.shapes(colour, point);
+        let (fours, threes) = (shapes.fours(), shapes.count(Shape::Three));
+        let is_suspect = (fours > 1) | (threes > 1) | (shapes.count(Shape::Overline) > 0);
+        let kinds = [shapes.count(Shape::Five) > 0, shapes.is_unstoppable(), fours > 0, threes > 0, is_suspect];
+        for (set, is_in) in self.makes[colour as usize].iter_mut().zip(kinds) {
+            set.set(point, is_in);
         }
     }
 }

@@ -7,11 +7,11 @@ use super::{
     Weights,
     block::{self, Flow, Seen},
     digits,
-    forward::{SUM_SCALE, around},
+    forward::SUM_SCALE,
     pattern_pairs,
     vector::{add, add_outer_product, add_pairwise, add_product, add_scaled, gate, relu, transposed},
 };
-use crate::renju::{Point, point::SLOTS};
+use crate::renju::Point;
 
 /// What the network should have said of a position.
 #[derive(Clone, Copy)]
@@ -59,9 +59,9 @@ impl Transposed {
 pub struct Gradient {
     weights: Weights,
     /// Those of the baked table, which are passed on to its two layers once for all the positions.
-    table: Vec<[Features; 2]>,
-    /// Those of layer 3's sums for one position, by slot.
-    third: Box<[Aligned; SLOTS]>,
+    table: Vec<[Aligned; 2]>,
+    /// Those of layer 3's sums for one position, point by point.
+    third: Vec<Aligned>,
     flow: Flow,
     /// Made for the first position, and kept until the sum is taken.
     transposed: Option<Transposed>,
@@ -71,8 +71,8 @@ impl Gradient {
     pub fn new(network: &Network) -> Self {
         Self {
             weights: Weights::zeroed(network.blocks()),
-            table: vec![[[0.0; CHANNELS]; 2]; PATTERNS],
-            third: Pass::new().second,
+            table: vec![[Aligned::ZERO; 2]; PATTERNS],
+            third: Vec::new(),
             flow: Flow::default(),
             transposed: None,
         }
@@ -106,11 +106,13 @@ fn backward(gradient: &mut Gradient, weights: &Weights, pass: &Pass, target: Tar
     let transposed = transposed.get_or_insert_with(|| Transposed::new(weights));
     let mut pooled = [0.0; 2 * CHANNELS];
     let head = Head { weights: &weights.trunk, transposed, pass, target };
+    third.clear();
+    third.resize(pass.points.len(), Aligned::ZERO);
     head.value(slopes, &mut pooled);
     head.policy(slopes, &mut pooled, third);
     convolve_and_pool(&weights.trunk, slopes, pass, pooled, third, &mut flow.slopes);
     for (number, block) in weights.blocks.iter().enumerate().rev() {
-        let inputs = number.checked_sub(1).map_or(&pass.embedded, |before| &pass.blocks[before].outputs);
+        let inputs = pass.before_block(number);
         let seen = Seen { inputs, made: &pass.blocks[number], links: &pass.links, context: pass.context };
         block.backward(&transposed.blocks[number], &mut block_slopes[number], flow, seen);
     }
@@ -142,7 +144,7 @@ impl Head<'_> {
     }
 
     #[inline(always)]
-    fn policy(&self, slopes: &mut Trunk, pooled: &mut [f32; 2 * CHANNELS], third: &mut [Aligned; SLOTS]) {
+    fn policy(&self, slopes: &mut Trunk, pooled: &mut [f32; 2 * CHANNELS], third: &mut [Aligned]) {
         let Self { weights, transposed, pass, target } = *self;
         // A recorded move may be one that the search would not consider.
         let taught: f32 = pass.policy.iter().map(|&(point, _)| target.chance(point)).sum();
@@ -157,7 +159,7 @@ impl Head<'_> {
             add_scaled(&mut hidden, error, &gate(weights.policy_out, outputs));
             add(&mut shared, &hidden);
             add_outer_product(&mut slopes.policy, &pass.third[*place], &hidden);
-            add_product(&mut third[point.slot()].0, &hidden, &transposed.policy);
+            add_product(&mut third[*place].0, &hidden, &transposed.policy);
         }
         add(&mut slopes.policy_context[pass.context], &shared);
         add_outer_product(&mut slopes.policy_pooled, &pass.pooled, &shared);
@@ -165,18 +167,19 @@ impl Head<'_> {
     }
 }
 
-/// From the slopes of the `pooled` features and of layer 3, which are left at zero, to those of its `inputs`.
+/// From the slopes of the `pooled` features and of layer 3 to those of its `inputs`.
 #[inline(always)]
 fn convolve_and_pool(
     weights: &Trunk,
     slopes: &mut Trunk,
     pass: &Pass,
     mut pooled: [f32; 2 * CHANNELS],
-    third: &mut [Aligned; SLOTS],
+    third: &mut [Aligned],
     inputs: &mut Vec<Aligned>,
 ) {
-    for (&(point, _), outputs) in pass.points.iter().zip(&pass.third) {
-        let mut sums = third[point.slot()].0;
+    let seen = pass.before_block(pass.blocks.len());
+    for (place, (&(point, _), outputs)) in pass.points.iter().zip(&pass.third).enumerate() {
+        let mut sums = third[place].0;
         for channel in 0..CHANNELS {
             // A maximum's slope goes to the first point that has it.
             let maximum = &mut pooled[CHANNELS + channel];
@@ -185,38 +188,33 @@ fn convolve_and_pool(
             sums[channel] += SUM_SCALE * pooled[channel] + share;
         }
         let sums = gate(sums, outputs);
-        let [sides, corners] = around(&pass.second, point);
-        for (kernel, inputs) in
-            slopes.spread.iter_mut().zip([&pass.second[point.slot()].0, &sides, &corners, &[1.0; CHANNELS]])
-        {
+        let [sides, corners] = pass.places.around(seen, point);
+        for (kernel, inputs) in slopes.spread.iter_mut().zip([&seen[place].0, &sides, &corners, &[1.0; CHANNELS]]) {
             add_pairwise(kernel, &sums, inputs);
         }
-        third[point.slot()].0 = sums;
+        third[place].0 = sums;
     }
 
     // The kernel is symmetric, so going back through it is the same convolution.
     inputs.clear();
-    for &(point, _) in &pass.points {
-        let [sides, corners] = around(third, point);
+    for (&(point, _), own) in pass.points.iter().zip(&*third) {
+        let [sides, corners] = pass.places.around(third, point);
         let mut sums = [0.0; CHANNELS];
-        for (kernel, outputs) in weights.spread.iter().zip([&third[point.slot()].0, &sides, &corners]) {
+        for (kernel, outputs) in weights.spread.iter().zip([&own.0, &sides, &corners]) {
             add_pairwise(&mut sums, kernel, outputs);
         }
         inputs.push(Aligned(sums));
     }
-    for (point, _) in &pass.points {
-        third[point.slot()] = Aligned::ZERO;
-    }
 }
 
 #[inline(always)]
-fn embed_lines(slopes: &mut Trunk, table: &mut [[Features; 2]], pass: &Pass, output_slopes: &[Aligned]) {
+fn embed_lines(slopes: &mut Trunk, table: &mut [[Aligned; 2]], pass: &Pass, output_slopes: &[Aligned]) {
     for (&(_, patterns), outputs, output_slopes) in itertools::izip!(&pass.points, &pass.embedded, output_slopes) {
         let sums = gate(output_slopes.0, &outputs.0);
         add(&mut slopes.context[pass.context], &sums);
         for (side, patterns) in patterns.into_iter().enumerate() {
             for pattern in patterns {
-                add(&mut table[usize::from(pattern)][side], &sums);
+                add(&mut table[usize::from(pattern)][side].0, &sums);
             }
         }
     }
@@ -230,9 +228,9 @@ fn unbake(parts: &mut [Gradient], weights: &Trunk, slopes: &mut Trunk) {
         let mut sides = [[0.0; CHANNELS]; 2];
         for part in parts.iter_mut() {
             for pattern in pair {
-                let [ours, theirs] = std::mem::replace(&mut part.table[pattern], [[0.0; CHANNELS]; 2]);
-                add(&mut sides[0], &ours);
-                add(&mut sides[1], &theirs);
+                let [ours, theirs] = std::mem::replace(&mut part.table[pattern], [Aligned::ZERO; 2]);
+                add(&mut sides[0], &ours.0);
+                add(&mut sides[1], &theirs.0);
             }
         }
         if sides == [[0.0; CHANNELS]; 2] {
@@ -292,7 +290,7 @@ mod tests {
         let target = Target { policy: &policy, value: 0.6 };
         let mut pass = Pass::new();
         let mut gradient = Gradient::new(&network);
-        pass.run(&network, &board, board.arena());
+        pass.run(&network, &board, board.arena(network.reach()));
         gradient.add(&network, &pass, target);
         let slopes = Gradient::take(&mut [gradient], &network);
 
@@ -305,7 +303,7 @@ mod tests {
                 for place in start..end {
                     moved[place] += step * slopes[place] / length;
                 }
-                pass.run(&with(&moved), &board, board.arena());
+                pass.run(&with(&moved), &board, board.arena(network.reach()));
                 target.losses(&pass).iter().sum::<f32>()
             });
             let measured = (higher - lower) / (2.0 * STEP);

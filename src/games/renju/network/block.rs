@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use super::{
     Aligned, CHANNELS, CONTEXTS, Features,
     links::{KINDS, Link, Links},
-    vector::{add, add_outer_products, add_pairwise, add_products, gate, relu, transposed},
+    vector::{add, add_outer_products, add_pairwise, add_products, gate, transposed},
 };
 
 /// The channels of one side's messages.
@@ -58,12 +58,11 @@ impl Block {
 
     /// Adds to `sums` what each point receives when all send their `features`.
     #[inline(always)]
-    fn pass_messages(&self, sums: &mut [Aligned], features: &[Aligned], links: &Links) {
+    fn pass_messages(&self, sums: &mut [Aligned], features: &[Aligned], links: &[Links; 2]) {
         let features = &features[..sums.len()];
-        for side in 0..2 {
-            for &Link { from, to, kind } in links.of(side) {
-                let (from, to) = (usize::from(from), usize::from(to));
-                let carry = self.carry[side][usize::from(kind)];
+        for (side, links) in links.iter().enumerate() {
+            for Link { from, to, kind } in links.iter() {
+                let carry = self.carry[side][kind];
                 let (sent, returned) = (*half(&features[from], side), *half(&features[to], side));
                 add_pairwise(half_mut(&mut sums[to], side), &carry, &sent);
                 add_pairwise(half_mut(&mut sums[from], side), &carry, &returned);
@@ -72,19 +71,21 @@ impl Block {
     }
 
     #[inline(always)]
-    pub fn forward(&self, made: &mut Activations, inputs: &[Aligned], links: &Links, context: usize) {
+    pub fn forward(&self, made: &mut Activations, inputs: &[Aligned], links: &[Links; 2], context: usize) {
         made.messages.clear();
         made.messages.resize(inputs.len(), Aligned::ZERO);
         self.pass_messages(&mut made.messages, inputs, links);
 
         made.outputs.clear();
-        made.outputs.extend_from_slice(inputs);
+        for input in inputs {
+            let mut sums = input.0;
+            add(&mut sums, &self.context[context]);
+            made.outputs.push(Aligned(sums));
+        }
         add_products(&mut made.outputs, inputs, &self.own);
         add_products(&mut made.outputs, &made.messages, &self.received);
-        for output in &mut made.outputs {
-            let mut sums = output.0;
-            add(&mut sums, &self.context[context]);
-            output.0 = relu(sums);
+        for output in bytemuck::cast_slice_mut::<_, f32>(&mut made.outputs) {
+            *output = if *output > 0.0 { *output } else { 0.0 };
         }
     }
 
@@ -104,13 +105,12 @@ impl Block {
         message_slopes.clear();
         message_slopes.resize(inputs.len(), Aligned::ZERO);
         add_products(message_slopes, sum_slopes, &transposed.received);
-        for side in 0..2 {
-            for &Link { from, to, kind } in links.of(side) {
-                let (from, to) = (usize::from(from), usize::from(to));
-                let mut carry = weight_slopes.carry[side][usize::from(kind)];
+        for (side, links) in links.iter().enumerate() {
+            for Link { from, to, kind } in links.iter() {
+                let mut carry = weight_slopes.carry[side][kind];
                 add_pairwise(&mut carry, half(&message_slopes[to], side), half(&inputs[from], side));
                 add_pairwise(&mut carry, half(&message_slopes[from], side), half(&inputs[to], side));
-                weight_slopes.carry[side][usize::from(kind)] = carry;
+                weight_slopes.carry[side][kind] = carry;
             }
         }
         add_products(slopes, sum_slopes, &transposed.own);
@@ -123,7 +123,7 @@ impl Block {
 pub struct Seen<'a> {
     pub inputs: &'a [Aligned],
     pub made: &'a Activations,
-    pub links: &'a Links,
+    pub links: &'a [Links; 2],
     pub context: usize,
 }
 

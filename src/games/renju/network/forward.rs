@@ -6,12 +6,10 @@ use super::{
     Aligned, CHANNELS, Features, Network, PATTERNS, POLICY_CHANNELS, Trunk, VALUE_CHANNELS,
     block::{Activations, Block},
     links::Links,
+    places::Places,
     vector::{add, add_pairwise, add_product, dot, relu},
 };
-use crate::renju::{
-    Board, Point, Rule,
-    point::{Points, SLOTS},
-};
+use crate::renju::{Board, Point, Rule, point::Points};
 
 /// The sum over the board is scaled by this, to be of about the size of the maximum.
 pub const SUM_SCALE: f32 = 1.0 / 32.0;
@@ -24,11 +22,11 @@ pub struct Pass {
     pub(super) points: Vec<(Point, [[u16; 4]; 2])>,
     /// Layer 2, in the order of `points`.
     pub(super) embedded: Vec<Aligned>,
-    pub(super) links: Links,
+    pub(super) places: Places,
+    /// For the mover, and for the opponent.
+    pub(super) links: Box<[Links; 2]>,
     /// What each block made of the one before.
     pub(super) blocks: Vec<Activations>,
-    /// The input of layer 3 by slot, and zero where there is no such point.
-    pub(super) second: Box<[Aligned; SLOTS]>,
     /// Layer 3, in the order of `points`.
     pub(super) third: Vec<Features>,
     /// Its scaled sums, then its maxima.
@@ -50,9 +48,9 @@ impl Pass {
             context: 0,
             points: Vec::new(),
             embedded: Vec::new(),
-            links: Links::new(),
+            places: Places::new(),
+            links: Box::new([Links::new(), Links::new()]),
             blocks: Vec::new(),
-            second: vec![Aligned::ZERO; SLOTS].try_into().ok().expect("a vector of that length"),
             third: Vec::new(),
             pooled: [0.0; 2 * CHANNELS],
             policy_hidden: Vec::new(),
@@ -68,21 +66,15 @@ impl Pass {
         forward(self, network, board, &moves);
     }
 
+    /// The input of the block with this number, or of layer 3 after the last.
+    pub(super) fn before_block(&self, number: usize) -> &[Aligned] {
+        number.checked_sub(1).map_or(&self.embedded, |before| &self.blocks[before].outputs)
+    }
+
     /// The expected result for the side to move, from -1 to 1.
     pub fn value(&self) -> f32 {
         (self.log_odds / 2.0).tanh()
     }
-}
-
-/// The sums of `layer` over a point's four sides, and over its four corners.
-#[inline(always)]
-pub(super) fn around(layer: &[Aligned; SLOTS], point: Point) -> [Features; 2] {
-    let mut sums = [[0.0; CHANNELS]; 2];
-    for line in 0..4 {
-        add(&mut sums[line / 2], &layer[point.along(line, -1).slot()].0);
-        add(&mut sums[line / 2], &layer[point.along(line, 1).slot()].0);
-    }
-    sums
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+bmi1", "x86_64+avx2+bmi1"))]
@@ -101,12 +93,11 @@ fn forward(pass: &mut Pass, network: &Network, board: &Board, moves: &Points) {
 fn embed_lines(pass: &mut Pass, network: &Network, board: &Board, moves: &Points) {
     let weights = &*network.weights.trunk;
     let us = board.mover();
-    for (point, _) in pass.points.drain(..) {
-        pass.second[point.slot()].0 = [0.0; CHANNELS];
-    }
+    pass.points.clear();
+    pass.places.clear();
     pass.embedded.clear();
     pass.context = if board.rule() == Rule::Renju { us as usize } else { 2 };
-    for point in (board.arena() | *moves).iter() {
+    for point in (board.arena(network.reach()) | *moves).iter() {
         let mut patterns = [board.lines(us, point), board.lines(us.other(), point)];
         let mut sums = weights.context[pass.context];
         for (side, patterns) in patterns.iter_mut().enumerate() {
@@ -117,6 +108,7 @@ fn embed_lines(pass: &mut Pass, network: &Network, board: &Board, moves: &Points
             }
         }
         pass.embedded.push(Aligned(relu(sums)));
+        pass.places.set(point, pass.points.len());
         pass.points.push((point, patterns));
     }
 }
@@ -124,16 +116,15 @@ fn embed_lines(pass: &mut Pass, network: &Network, board: &Board, moves: &Points
 #[inline(always)]
 fn run_blocks(pass: &mut Pass, blocks: &[Block]) {
     if !blocks.is_empty() {
-        pass.links.find(&pass.points);
+        for (side, links) in pass.links.iter_mut().enumerate() {
+            links.find(&pass.points, &pass.places, side);
+        }
     }
     pass.blocks.resize_with(blocks.len(), Activations::default);
     let mut features = &pass.embedded;
     for (block, made) in blocks.iter().zip(&mut pass.blocks) {
         block.forward(made, features, &pass.links, pass.context);
         features = &made.outputs;
-    }
-    for ((point, _), &features) in pass.points.iter().zip(features) {
-        pass.second[point.slot()] = features;
     }
 }
 
@@ -143,10 +134,11 @@ fn convolve_and_pool(pass: &mut Pass, weights: &Trunk) {
     pass.third.clear();
     let mut total = [0.0; CHANNELS];
     let mut most = [0.0; CHANNELS];
-    for &(point, _) in &pass.points {
-        let [sides, corners] = around(&pass.second, point);
+    let inputs = pass.blocks.last().map_or(&pass.embedded, |last| &last.outputs);
+    for (&(point, _), own) in pass.points.iter().zip(inputs) {
+        let [sides, corners] = pass.places.around(inputs, point);
         let mut sums = weights.spread[3];
-        add_pairwise(&mut sums, &weights.spread[0], &pass.second[point.slot()].0);
+        add_pairwise(&mut sums, &weights.spread[0], &own.0);
         add_pairwise(&mut sums, &weights.spread[1], &sides);
         add_pairwise(&mut sums, &weights.spread[2], &corners);
         let features = relu(sums);

@@ -18,6 +18,7 @@ mod block;
 mod file;
 mod forward;
 mod links;
+mod places;
 mod vector;
 
 use std::sync::{Arc, LazyLock};
@@ -33,7 +34,7 @@ use self::{
     block::Block,
     vector::{add, add_product, relu},
 };
-use super::SearchConstants;
+use super::{SearchConstants, board::Reach};
 use crate::play::Fingerprint;
 
 /// The most blocks that a network may have.
@@ -128,8 +129,8 @@ fn pattern_pairs() -> impl Iterator<Item = [usize; 2]> {
     (0..PATTERNS).map(move |pattern| [pattern, reverse(pattern)]).filter(|[pattern, reverse]| pattern <= reverse)
 }
 
-#[derive(Clone, Copy)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
 struct Aligned(Features);
 
 impl Aligned {
@@ -203,7 +204,7 @@ impl Network {
         self.weights.blocks.len()
     }
 
-    /// The same network with at least so many `blocks`, up to [`MAX_BLOCKS`]. The new ones change nothing until
+    /// The same network with at least so many `blocks`, up to [`MAX_BLOCKS`]. The new ones pass their inputs on until
     /// they are trained.
     #[must_use]
     pub fn grown(&self, blocks: usize, seed: u64) -> Self {
@@ -211,6 +212,11 @@ impl Network {
         let mut grown = self.clone();
         grown.weights.blocks.resize_with(blocks.clamp(self.blocks(), MAX_BLOCKS), || Block::idle(&mut rng));
         grown
+    }
+
+    /// How far from the stones it looks. Blocks are slow, so they are spent on the points that matter.
+    pub(super) fn reach(&self) -> Reach {
+        if self.blocks() == 0 { Reach::Wide } else { Reach::Close }
     }
 
     /// The constants that the engine searches with.

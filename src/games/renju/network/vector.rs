@@ -77,11 +77,13 @@ pub fn transposed<const M: usize, const N: usize>(matrix: &[[f32; N]; M]) -> [[f
 pub fn add_outer_product<const M: usize, const N: usize>(
     matrix_slopes: &mut [[f32; N]; M],
     inputs: &[f32; M],
-    slopes: &[f32; N],
+    &slopes: &[f32; N],
 ) {
     for (row, &input) in matrix_slopes.iter_mut().zip(inputs) {
+        // Or the compiler makes its vectors across the rows, by gathers that are ten times as slow.
+        let row = std::hint::black_box(row);
         let mut sums = *row;
-        add_scaled(&mut sums, input, slopes);
+        add_scaled(&mut sums, input, &slopes);
         *row = sums;
     }
 }

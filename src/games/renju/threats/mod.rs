@@ -11,7 +11,7 @@ pub(super) use self::{
 };
 use super::{
     Board, Colour, Point,
-    board::Makes,
+    board::{Makes, Reach},
     point::Points,
     shape::{BLOCKED, NEIGHBOURS, Shape},
 };
@@ -88,7 +88,7 @@ fn defences(board: &Board, attacker: Colour, threat: Point) -> Points {
 pub(super) fn last_resort(board: &mut Board) -> Point {
     let us = board.mover();
     let empty = board.empty();
-    let choices = [board.points_that(us.other(), Makes::Unstoppable), board.arena(), empty];
+    let choices = [board.points_that(us.other(), Makes::Unstoppable), board.arena(Reach::Wide), empty];
     let legal = choices.into_iter().find_map(|points| board.allowed(us, points).iter().next());
     legal.or(empty.iter().next()).expect("a game that is not over has an empty point")
 }

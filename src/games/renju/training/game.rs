@@ -57,7 +57,7 @@ pub fn play(network: &Network, opening: &Board, simulations: u64, rng: &mut Rng)
 impl Player<'_> {
     fn take_turn(&mut self, power: f32, rng: &mut Rng) {
         let mover = self.board.mover();
-        match tactics(&mut self.board) {
+        match tactics(&mut self.board, self.network) {
             Tactics::Proven(result, _) => self.end(mover, result),
             Tactics::Forced(point) => self.play(point, None, Vec::new()),
             Tactics::Open(_) => match self.forced_win() {

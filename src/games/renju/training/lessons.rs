@@ -83,7 +83,7 @@ impl<'a> Syllabus<'a> {
     /// Runs `network` on a lesson's position.
     pub fn show(&self, lesson: &Lesson, network: &Network, pass: &mut Pass) {
         let mut board = self.board(&self.games[lesson.game as usize], lesson.ply.into());
-        let Tactics::Open(moves) = tactics(&mut board) else { unreachable!("a lesson's position is open") };
+        let Tactics::Open(moves) = tactics(&mut board, network) else { unreachable!("a lesson's position is open") };
         pass.run(network, &board, moves);
     }
 
@@ -119,7 +119,7 @@ impl<'a> Syllabus<'a> {
             let key = board.key();
             board.undo();
             later = later.map(|value| -value);
-            match tactics(&mut board) {
+            match tactics(&mut board, network) {
                 Tactics::Proven(result, _) => later = Some(f32::from(result as i8)),
                 Tactics::Forced(_) => {}
                 Tactics::Open(_) => {
