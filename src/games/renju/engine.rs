@@ -5,14 +5,14 @@ use std::{cmp::Ordering, num::NonZeroUsize, sync::Arc, time::Instant};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Board, Decision, Network, Point, Turn,
-    limits::Limits,
+    Board, Decision, Network, Point, SearchConstants, Turn,
+    limits::{LimitMeter, Limits},
     position::Position,
     threats::{Demand, Prover, demand, win_by_fours},
 };
 use crate::{
     play::{Error, Fingerprint, Player},
-    search::{AlphaBeta, Analysis, Appraisal, Budget, Game, Mcts, MoveStatistics, Survey, is_proven},
+    search::{AlphaBeta, Analysis, Appraisal, Budget, Game, Mcts, Search, Survey, is_proven},
     text::InputError,
 };
 
@@ -29,8 +29,8 @@ const STAGES: [f64; 4] = [0.3, 0.5, 0.7, 0.85];
 const SOLVER_SPEED: f64 = 4.0;
 /// The first round of an alpha-beta search that has two limits.
 const FIRST_ROUND_NODES: u64 = 64;
-/// The moves that are reported beside the best.
-const ALTERNATIVES: usize = 5;
+/// The best moves that a thought lists, unless another number is asked for.
+const DEFAULT_CANDIDATES: usize = 6;
 
 /// How to search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,6 +72,13 @@ impl Thought {
             candidates: Vec::new(),
         }
     }
+
+    /// With at most so many `candidates`.
+    fn of_search(Survey { moves, line, simulations }: Survey<Point>, candidates: usize) -> Self {
+        let tried = moves.iter().take(candidates).filter(|candidate| candidate.visits > 0);
+        let candidates = tried.map(|tried| (tried.step, tried.visits, chance(tried.appraisal))).collect();
+        Self { simulations, candidates, ..Self::new(line, moves[0].appraisal) }
+    }
 }
 
 /// What it learns for one move helps with the next.
@@ -82,6 +89,8 @@ pub struct Engine {
     pub threads: NonZeroUsize,
     /// How it searches.
     pub method: Method,
+    /// The most moves that a thought lists.
+    pub candidates: usize,
     network: Arc<Network>,
     tree: Mcts<Point>,
     prover: Prover,
@@ -92,7 +101,7 @@ impl Engine {
     pub fn new(network: Arc<Network>, budget: Budget) -> Self {
         let mut tree = Mcts::new(DEFAULT_MEMORY);
         tree.puct = network.search().puct();
-        Self { budget, threads: NonZeroUsize::MIN, method: Method::Mcts, network, tree, prover: Prover::default() }
+        Self { budget, threads: NonZeroUsize::MIN, method: Method::Mcts, candidates: DEFAULT_CANDIDATES, network, tree, prover: Prover::default() }
     }
 
     /// Forgets what it has learnt, as it must before another game.
@@ -131,54 +140,74 @@ impl Engine {
         }
         let network = Arc::clone(&self.network);
         let mut position = Position::new(&network, board.clone());
-        let solver = |share: f64| limits.share(SOLVER_SPEED * share, share).meter();
         let mut priors = Vec::new();
         let appraisal = position.appraise(&mut priors);
         if !matches!(demand(&mut board), Demand::Defend(_) | Demand::Nothing) {
             return Some(Thought::new(vec![priors[0].0], appraisal));
         }
         self.prover.forget(false);
-        let by_fours = win_by_fours(&mut board, &mut solver(FOURS_SHARE)).flatten();
-        if let Some(line) = by_fours.or_else(|| self.prover.prove(&mut board, &mut solver(network.search().attack))?) {
-            return Some(Thought::new(line, Appraisal::Proven(Ordering::Greater)));
-        } else if let [(only, _)] = priors[..] {
-            return Some(Thought::new(vec![only], appraisal));
+        let mut solver = Solver { prover: &mut self.prover, board, limits, constants: *network.search() };
+        let won = |line| Thought::new(line, Appraisal::Proven(Ordering::Greater));
+        if let [(only, _)] = priors[..] {
+            return Some(solver.win().map_or_else(|| Thought::new(vec![only], appraisal), won));
+        } else if self.method == Method::AlphaBeta {
+            return solver.win().map(won).or_else(|| alpha_beta(&mut position, limits));
         }
-
-        if self.method == Method::AlphaBeta {
-            return alpha_beta(&mut position, limits);
-        }
-        let mut simulations = 0;
-        for stage in STAGES {
-            let survey = self.search_tree(&mut position, limits.share(stage, stage), &mut simulations);
-            if let Appraisal::Estimate(_) = survey.moves[0].appraisal {
-                board.push(survey.moves[0].step);
-                if self.prover.prove(&mut board, &mut solver(network.search().check)).flatten().is_some() {
-                    self.tree.refute(survey.moves[0].step);
-                }
-                board.undo();
+        let mut win = None;
+        let survey = self.tree.lead(self.threads, &mut position, limits.node_budget(), |search| {
+            win = solver.win();
+            if win.is_none() {
+                search_in_stages(search, &mut solver, limits);
             }
-        }
-        let Survey { moves, line, .. } = self.search_tree(&mut position, limits, &mut simulations);
-        let candidate =
-            |candidate: &MoveStatistics<Point>| (candidate.step, candidate.visits, chance(candidate.appraisal));
-        let candidates =
-            moves.iter().take(1 + ALTERNATIVES).filter(|candidate| candidate.visits > 0).map(candidate).collect();
-        Some(Thought { simulations, candidates, ..Thought::new(line, moves[0].appraisal) })
+        });
+        Some(win.map_or_else(|| Thought::of_search(survey, self.candidates), won))
+    }
+}
+
+/// The threat solver's part in one move.
+struct Solver<'a> {
+    prover: &'a mut Prover,
+    board: Board,
+    limits: Limits<'a>,
+    constants: SearchConstants,
+}
+
+impl<'a> Solver<'a> {
+    fn meter(&self, share: f64) -> LimitMeter<'a> {
+        self.limits.share(SOLVER_SPEED * share, share).meter()
     }
 
-    /// Grows the tree until `limits` are reached, and adds to the `simulations` that count against them.
-    fn search_tree(&mut self, position: &mut Position, limits: Limits, simulations: &mut u64) -> Survey<Point> {
-        loop {
-            let slice = limits.next_slice(*simulations, self.threads);
-            let survey = self.tree.search_on(self.threads, position, slice.budget);
-            *simulations += survey.simulations;
-            // No simulation is run once the result is proven or the tree is full.
-            if slice.is_last || survey.simulations == 0 {
-                return survey;
-            }
+    /// A win for the side to move, by fours if there is one.
+    fn win(&mut self) -> Option<Vec<Point>> {
+        let mut meter = self.meter(FOURS_SHARE);
+        let by_fours = win_by_fours(&mut self.board, &mut meter).flatten();
+        by_fours.or_else(|| self.win_by_threats(self.constants.attack))
+    }
+
+    fn win_by_threats(&mut self, share: f64) -> Option<Vec<Point>> {
+        let mut meter = self.meter(share);
+        self.prover.prove(&mut self.board, &mut meter).flatten()
+    }
+
+    fn refutes(&mut self, point: Point) -> bool {
+        self.board.push(point);
+        let win = self.win_by_threats(self.constants.check);
+        self.board.undo();
+        win.is_some()
+    }
+}
+
+/// Grows the tree until `limits` are reached, and has the solver check the best move on the way.
+fn search_in_stages(search: &mut Search<Position>, solver: &mut Solver, limits: Limits) {
+    for stage in STAGES {
+        let stage = limits.share(stage, stage);
+        search.simulate_while(|simulations| stage.allows_another(simulations));
+        let best = search.survey().moves[0];
+        if best.appraisal.proven().is_none() && solver.refutes(best.step) {
+            search.refute(best.step);
         }
     }
+    search.simulate_while(|simulations| limits.allows_another(simulations));
 }
 
 /// Alpha-beta cannot pause. To keep two limits, it starts again with twice the nodes while there is time for that.

@@ -1,18 +1,12 @@
 //! Several limits on one search, of which the first to be reached ends it.
 
 use std::{
-    num::NonZeroUsize,
     sync::atomic::{AtomicUsize, Ordering},
     time::{Duration, Instant},
 };
 
 use crate::search::{Budget, Meter};
 
-/// A search that may have to end for several reasons runs in slices of this time, or these nodes a thread.
-const SLICE_TIME: Duration = Duration::from_millis(20);
-const SLICE_NODES: u64 = 128;
-/// More threads do not make a slice longer, since there may be no cores for them.
-const SLICE_THREADS: usize = 4;
 /// The solver looks at the clock once in so many positions.
 const NODES_A_CHECK: u64 = 128;
 
@@ -72,34 +66,23 @@ impl<'a> Limits<'a> {
         self.stop.is_some_and(StopRequests::are_pending) || self.time_left().is_some_and(|left| left.is_zero())
     }
 
-    /// What a search that knows only a [`Budget`] may do next, when it has `spent` so many nodes.
-    pub fn next_slice(&self, spent: u64, threads: NonZeroUsize) -> Slice {
-        if self.must_stop() {
-            return Slice { budget: Budget::Nodes(0), is_last: true };
-        }
-        let is_whole = self.stop.is_none() && (self.nodes.is_none() || self.time.is_none());
-        if let Some(nodes) = self.nodes {
-            let left = nodes.saturating_sub(spent);
-            let most = if is_whole { left } else { SLICE_NODES * threads.get().min(SLICE_THREADS) as u64 };
-            return Slice { budget: Budget::Nodes(left.min(most)), is_last: left <= most };
-        }
-        let left = self.time_left().unwrap_or(Duration::MAX);
-        let most = if is_whole { left } else { SLICE_TIME };
-        Slice { budget: Budget::Time(left.min(most)), is_last: left <= most }
+    /// Whether a tree search that has run so many `simulations` may run another. As with a [`Meter`], the last node is not used.
+    pub fn allows_another(&self, simulations: u64) -> bool {
+        self.nodes.is_none_or(|nodes| simulations + 1 < nodes) && !self.must_stop()
+    }
+
+    /// Its limit on nodes alone.
+    pub fn node_budget(&self) -> Budget {
+        self.nodes.map_or(Budget::UNLIMITED, Budget::Nodes)
     }
 
     /// Counts work against these limits, with the time counted from now.
     pub fn meter(self) -> LimitMeter<'a> {
         LimitMeter {
-            nodes: Meter::new(self.nodes.map_or(Budget::UNLIMITED, Budget::Nodes)),
+            nodes: Meter::new(self.node_budget()),
             limits: Self { started: Instant::now(), ..self },
         }
     }
-}
-
-pub struct Slice {
-    pub budget: Budget,
-    pub is_last: bool,
 }
 
 /// A [`Meter`] for [`Limits`].

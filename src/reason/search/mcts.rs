@@ -4,14 +4,14 @@
 use std::{
     cmp::{Ordering, Reverse},
     num::NonZeroUsize,
-    sync::Mutex,
     thread,
 };
 
 use super::{
     Budget, Game, Meter,
-    graph::{Edge, Graph, Moves, NodeId, Outcome, Puct, ROOT},
-    simulation::{Shared, lock, simulate},
+    graph::{Graph, Puct, ROOT},
+    node::{Edge, Moves, NodeId, Outcome},
+    simulation::{Shared, Worker},
 };
 
 /// The principal variation is cut off here, since a game may have cycles.
@@ -100,7 +100,9 @@ impl<M: Copy + Eq> Mcts<M> {
 
     /// Searches until `budget` runs out or the result is proven. A node is one simulation.
     pub fn search<G: Game<Move = M>>(&mut self, game: &mut G, budget: Budget) -> Survey<M> {
-        self.run(game, budget, |game, shared| simulate(game, shared))
+        let shared = self.start(game, budget);
+        Worker::new(game, &shared).simulate_while(|_| true);
+        survey(&shared)
     }
 
     /// The same on so many threads. With more than one, the result varies from run to run.
@@ -109,50 +111,52 @@ impl<M: Copy + Eq> Mcts<M> {
         G: Game<Move = M> + Clone + Send,
         M: Send,
     {
-        self.run(game, budget, |game, shared| {
-            thread::scope(|scope| {
-                for mut copy in std::iter::repeat_with(|| game.clone()).take(threads.get() - 1) {
-                    scope.spawn(move || simulate(&mut copy, shared));
-                }
-                simulate(game, shared);
-            });
-        })
+        self.lead(threads, game, budget, |search| search.simulate_while(|_| true))
+    }
+
+    /// A search that `leader` steers on this thread, and that ends when it returns. The other threads
+    /// run simulations all the while, so the leader may turn to other work, such as checking a move.
+    pub fn lead<G>(
+        &mut self,
+        threads: NonZeroUsize,
+        game: &mut G,
+        budget: Budget,
+        leader: impl FnOnce(&mut Search<G>),
+    ) -> Survey<M>
+    where
+        G: Game<Move = M> + Clone + Send,
+        M: Send,
+    {
+        let shared = &self.start(game, budget);
+        thread::scope(|scope| {
+            for mut copy in std::iter::repeat_with(|| game.clone()).take(threads.get() - 1) {
+                scope.spawn(move || Worker::new(&mut copy, shared).simulate_while(|_| true));
+            }
+            leader(&mut Search(Worker::new(game, shared)));
+        });
+        survey(shared)
     }
 
     /// Records that `step` from the last search's position loses, as some other method has proven.
     pub fn refute(&mut self, step: M) {
-        if self.graph.is_empty() {
-            return;
-        }
-        let edge = self.graph.edges_of(ROOT).iter().find(|edge| edge.step == step);
-        if let Some(child) = edge.and_then(|edge| edge.child) {
-            self.graph.refute(ROOT, child);
+        if !self.graph.is_empty() {
+            self.graph.refute(step, &self.puct);
         }
     }
 
-    fn run<G: Game<Move = M>>(
-        &mut self,
-        game: &mut G,
-        budget: Budget,
-        work: impl FnOnce(&mut G, &Mutex<Shared<M>>),
-    ) -> Survey<M> {
+    fn start<G: Game<Move = M>>(&mut self, game: &mut G, budget: Budget) -> Shared<'_, M> {
         let meter = Meter::new(budget);
         self.move_root_to(game);
-        let shared =
-            Mutex::new(Shared { graph: &mut self.graph, puct: self.puct, meter, simulations: 0, memory: self.memory });
-        work(game, &shared);
-        let simulations = lock(&shared).simulations;
-        let moves = self.ranked(ROOT).into_iter().map(|ranked| ranked.statistics).collect();
-        Survey { moves, line: self.principal_variation(), simulations }
+        Shared::new(&self.graph, self.puct, self.memory, meter)
     }
 
     /// Makes the position of `game` the root, and keeps what is known below it.
     fn move_root_to<G: Game<Move = M>>(&mut self, game: &mut G) {
         // A proof that came from outside names no move, so such a position is searched afresh.
-        let is_usable = |&root: &NodeId| !self.graph.edges_of(root).is_empty();
+        let is_usable = |&root: &NodeId| !self.graph.node(root).branches().edges.is_empty();
         match self.graph.find(game.identity()).filter(is_usable) {
             Some(ROOT) => {}
-            Some(root) => self.graph = self.graph.below(root),
+            Some(root) => self.graph.keep_below(root),
             None => {
                 let mut priors = Vec::new();
                 let appraisal = game.appraise(&mut priors);
@@ -161,28 +165,62 @@ impl<M: Copy + Eq> Mcts<M> {
             }
         }
     }
+}
 
-    /// The best move at the root, the best reply to it, and so on.
-    fn principal_variation(&self) -> Vec<M> {
-        let best = |node: NodeId| self.ranked(node).into_iter().next();
-        let line = std::iter::successors(best(ROOT), |last| best(last.child?));
-        line.take(MAX_LINE).map(|ranked| ranked.statistics.step).collect()
+/// A search in progress, as its [leader](Mcts::lead) sees it.
+pub struct Search<'a, G: Game>(Worker<'a, G>);
+
+impl<G: Game> Search<'_, G> {
+    /// Runs simulations until the search is over, or until `goes_on` says no. It is given the number that all
+    /// threads have run.
+    pub fn simulate_while(&mut self, goes_on: impl FnMut(u64) -> bool) {
+        self.0.simulate_while(goes_on);
     }
 
-    /// A node's moves: proven wins first, proven losses last, and else the most visited.
-    fn ranked(&self, id: NodeId) -> Vec<RankedMove<M>> {
-        let node = self.graph.node(id);
-        let untried = Outcome { value: node.value, proven: node.proven.filter(|_| node.is_leaf()) };
-        let describe = |edge: &Edge<M>| {
-            let Outcome { value, proven } = self.graph.outcome(node, edge).unwrap_or(untried);
-            let appraisal = proven.map_or(Appraisal::Estimate(value), Appraisal::Proven);
-            let statistics = MoveStatistics { step: edge.step, visits: edge.visits, appraisal };
-            RankedMove { statistics, child: edge.child }
-        };
-        let mut moves: Vec<_> = self.graph.edges_of(id).iter().map(describe).collect();
-        moves.sort_by_key(|RankedMove { statistics, .. }| {
-            Reverse((statistics.appraisal.proven().unwrap_or(Ordering::Equal), statistics.visits))
-        });
-        moves
+    /// What has been found so far.
+    pub fn survey(&self) -> Survey<G::Move> {
+        survey(self.0.shared)
     }
+
+    /// Records that `step` loses, as some other method has proven.
+    pub fn refute(&mut self, step: G::Move) {
+        self.0.shared.graph.refute(step, &self.0.shared.puct);
+    }
+}
+
+/// The other threads stop with the leader, even if it panics.
+impl<G: Game> Drop for Search<'_, G> {
+    fn drop(&mut self) {
+        self.0.shared.stop();
+    }
+}
+
+fn survey<M: Copy>(shared: &Shared<M>) -> Survey<M> {
+    let moves = ranked(shared.graph, ROOT).into_iter().map(|ranked| ranked.statistics).collect();
+    Survey { moves, line: principal_variation(shared.graph), simulations: shared.simulations() }
+}
+
+/// The best move at the root, the best reply to it, and so on.
+fn principal_variation<M: Copy>(graph: &Graph<M>) -> Vec<M> {
+    let best = |node: NodeId| ranked(graph, node).into_iter().next();
+    let line = std::iter::successors(best(ROOT), |last| best(last.child?));
+    line.take(MAX_LINE).map(|ranked| ranked.statistics.step).collect()
+}
+
+/// A node's moves: proven wins first, proven losses last, and else the most visited.
+fn ranked<M: Copy>(graph: &Graph<M>, id: NodeId) -> Vec<RankedMove<M>> {
+    let node = graph.node(id);
+    let branches = node.branches();
+    let untried = Outcome { value: node.value(), proven: node.proven().filter(|_| branches.tried == 0) };
+    let describe = |edge: &Edge<M>| {
+        let Outcome { value, proven } = graph.outcome(node, edge).unwrap_or(untried);
+        let appraisal = proven.map_or(Appraisal::Estimate(value), Appraisal::Proven);
+        let statistics = MoveStatistics { step: edge.step, visits: edge.visits, appraisal };
+        RankedMove { statistics, child: edge.child }
+    };
+    let mut moves: Vec<_> = branches.edges.iter().map(describe).collect();
+    moves.sort_by_key(|RankedMove { statistics, .. }| {
+        Reverse((statistics.appraisal.proven().unwrap_or(Ordering::Equal), statistics.visits))
+    });
+    moves
 }

@@ -17,6 +17,7 @@ mod budget;
 mod graph;
 mod mcts;
 mod minimax;
+mod node;
 mod path;
 mod simulation;
 mod table;
@@ -24,7 +25,7 @@ mod table;
 pub use alpha_beta::{AlphaBeta, Analysis};
 pub use budget::{Budget, Meter};
 pub use graph::Puct;
-pub use mcts::{Appraisal, Mcts, MoveStatistics, Survey};
+pub use mcts::{Appraisal, Mcts, MoveStatistics, Search, Survey};
 pub use minimax::minimax;
 pub use path::{Path, astar};
 

@@ -1,62 +1,53 @@
 //! The simulations of Monte Carlo tree search: select a leaf, expand it, and back up its value.
 
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{
+    Mutex,
+    atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+};
 
 use super::{
-    Appraisal, Game, Meter,
-    graph::{Graph, Moves, NodeId, Puct, ROOT},
+    Game, Meter,
+    graph::{Graph, Puct, ROOT},
+    node::{Moves, NodeId},
 };
 
 /// A simulation stops at this depth, since a game may have cycles.
 const MAX_DEPTH: usize = 1000;
 
-/// What the threads share. They hold it only to walk the graph, and not to appraise.
+/// What the threads of one search share.
 pub struct Shared<'a, M> {
-    pub graph: &'a mut Graph<M>,
+    pub graph: &'a Graph<M>,
     pub puct: Puct,
-    pub meter: Meter,
-    pub simulations: u64,
     /// The search stops when the graph takes this many bytes.
-    pub memory: usize,
+    memory: usize,
+    meter: Mutex<Meter>,
+    simulations: AtomicU64,
+    is_stopped: AtomicBool,
 }
 
-impl<M: Copy> Shared<'_, M> {
+impl<'a, M: Copy> Shared<'a, M> {
+    pub fn new(graph: &'a Graph<M>, puct: Puct, memory: usize, meter: Meter) -> Self {
+        Self { graph, puct, memory, meter: Mutex::new(meter), simulations: 0.into(), is_stopped: false.into() }
+    }
+
+    /// Those that have been started.
+    pub fn simulations(&self) -> u64 {
+        self.simulations.load(Relaxed)
+    }
+
+    pub fn stop(&self) {
+        self.is_stopped.store(true, Relaxed);
+    }
+
     /// Charges one simulation to the budget, unless the search is over.
-    fn start_simulation(&mut self) -> bool {
-        self.graph.node(ROOT).proven.is_none() && self.graph.bytes() <= self.memory && self.meter.spend(1).is_some()
+    fn start_simulation(&self) -> bool {
+        let goes_on = !self.is_stopped.load(Relaxed)
+            && self.graph.node(ROOT).proven().is_none()
+            && self.graph.bytes() <= self.memory
+            && self.meter.lock().expect("no thread panics in the meter").spend(1).is_some();
+        self.simulations.fetch_add(goes_on.into(), Relaxed);
+        goes_on
     }
-}
-
-pub fn lock<'a, 'b, M>(shared: &'a Mutex<Shared<'b, M>>) -> MutexGuard<'a, Shared<'b, M>> {
-    shared.lock().expect("no thread panics in the graph")
-}
-
-/// Runs one thread's simulations. `game` is left as it was.
-pub fn simulate<G: Game>(game: &mut G, shared: &Mutex<Shared<G::Move>>) {
-    let mut worker = Worker::new(game);
-    loop {
-        let mut state = lock(shared);
-        if !state.start_simulation() {
-            break;
-        }
-        let leaf = {
-            let puct = state.puct;
-            worker.select(state.graph, &puct)
-        };
-        let leaf = match leaf {
-            Leaf::Terminal(node) => node,
-            Leaf::Unexpanded(moves) => {
-                // Evaluation is the slow step, so the other threads have the graph meanwhile.
-                drop(state);
-                let evaluation = worker.evaluate(moves, shared);
-                state = lock(shared);
-                worker.expand(state.graph, evaluation, moves)
-            }
-        };
-        worker.back_up(state.graph, leaf);
-        state.simulations += 1;
-    }
-    worker.take_back_to(0);
 }
 
 /// Where selection stopped.
@@ -67,26 +58,19 @@ enum Leaf {
     Unexpanded(Moves),
 }
 
-/// What the position at a leaf turned out to be.
-enum Evaluation {
-    /// One that another line has reached already.
-    Transposition(NodeId),
-    Appraised(Appraisal),
-}
-
-/// An edge that selection followed, and the node that it leaves.
-struct Branch {
+/// An edge that selection followed: the node that it leaves, its place there, and its move.
+struct Branch<M> {
     node: NodeId,
-    edge: usize,
+    place: usize,
+    step: M,
 }
 
 /// One thread's game, and the buffers that its simulations reuse.
-struct Worker<'a, G: Game> {
+pub struct Worker<'a, G: Game> {
+    pub shared: &'a Shared<'a, G::Move>,
     game: &'a mut G,
     /// The way from the root to the leaf.
-    path: Vec<Branch>,
-    /// The moves of `path`, which can be read without the graph.
-    line: Vec<G::Move>,
+    path: Vec<Branch<G::Move>>,
     /// The moves that are on the board. One simulation mostly starts as the last did, so they stay.
     played: Vec<G::Move>,
     /// The moves of the position that was last appraised.
@@ -94,76 +78,88 @@ struct Worker<'a, G: Game> {
 }
 
 impl<'a, G: Game> Worker<'a, G> {
-    fn new(game: &'a mut G) -> Self {
-        Self { game, path: Vec::new(), line: Vec::new(), played: Vec::new(), priors: Vec::new() }
+    pub fn new(game: &'a mut G, shared: &'a Shared<G::Move>) -> Self {
+        Self { shared, game, path: Vec::new(), played: Vec::new(), priors: Vec::new() }
+    }
+
+    /// Runs simulations until the search is over, or `goes_on` says no to their number so far. The game is left as it was.
+    pub fn simulate_while(&mut self, mut goes_on: impl FnMut(u64) -> bool) {
+        while goes_on(self.shared.simulations()) && self.shared.start_simulation() {
+            let leaf = match self.select() {
+                Leaf::Terminal(node) => node,
+                Leaf::Unexpanded(moves) => self.expand(moves),
+            };
+            self.back_up(leaf);
+        }
+        self.take_back_to(0);
     }
 
     /// Descends from the root to a leaf, and puts a virtual loss on each edge of the way.
-    fn select(&mut self, graph: &mut Graph<G::Move>, puct: &Puct) -> Leaf {
+    fn select(&mut self) -> Leaf {
+        let Shared { graph, puct, .. } = self.shared;
         self.path.clear();
-        self.line.clear();
-        let mut node = ROOT;
-        while graph.node(node).proven.is_none() && self.path.len() < MAX_DEPTH {
-            let Some(edge) = graph.select(node, puct) else {
+        let mut id = ROOT;
+        loop {
+            let node = graph.node(id);
+            if node.proven().is_some() || self.path.len() == MAX_DEPTH {
+                return Leaf::Terminal(id);
+            }
+            let mut branches = node.branches();
+            let Some(place) = graph.most_urgent(node, &branches, puct) else {
                 // Every move that it has loses. That proves it lost, unless some were left out.
-                graph.update(node);
-                return if graph.node(node).is_pruned { Leaf::Unexpanded(Moves::All) } else { Leaf::Terminal(node) };
+                graph.update(node, &branches, puct);
+                return if branches.is_pruned { Leaf::Unexpanded(Moves::All) } else { Leaf::Terminal(id) };
             };
-            self.path.push(Branch { node, edge });
-            let edge = &mut graph.edges[edge];
-            edge.virtual_losses += 1;
-            self.line.push(edge.step);
+            let edge = branches.follow(place);
+            self.path.push(Branch { node: id, place, step: edge.step });
             match edge.child {
-                Some(child) => node = child,
+                Some(child) => id = child,
                 None => return Leaf::Unexpanded(Moves::Likely),
             }
         }
-        Leaf::Terminal(node)
     }
 
-    /// Has the game appraise the leaf, unless the graph holds its position already.
-    fn evaluate(&mut self, moves: Moves, shared: &Mutex<Shared<G::Move>>) -> Evaluation {
-        self.play_line();
+    /// The leaf's node. The game appraises its position, unless another line has reached that already.
+    fn expand(&mut self, moves: Moves) -> NodeId {
+        let graph = self.shared.graph;
+        self.play_path();
         if moves == Moves::Likely
-            && let Some(node) = lock(shared).graph.find(self.game.identity())
+            && let Some(node) = graph.find(self.game.identity())
         {
-            return Evaluation::Transposition(node);
+            return node;
         }
         self.priors.clear();
-        Evaluation::Appraised(self.game.appraise(&mut self.priors))
-    }
-
-    /// The leaf's node, which is added to the graph if need be.
-    fn expand(&self, graph: &mut Graph<G::Move>, evaluation: Evaluation, moves: Moves) -> NodeId {
-        match evaluation {
-            Evaluation::Transposition(node) => node,
-            Evaluation::Appraised(appraisal) => {
-                graph.expand(self.game.identity(), self.game.side(), appraisal, &self.priors, moves)
-            }
-        }
+        let appraisal = self.game.appraise(&mut self.priors);
+        graph.expand(self.game.identity(), self.game.side(), appraisal, &self.priors, moves)
     }
 
     /// Turns each virtual loss on the path into a visit, and updates the values from `leaf` up to the root.
-    fn back_up(&self, graph: &mut Graph<G::Move>, leaf: NodeId) {
+    fn back_up(&self, leaf: NodeId) {
+        let Shared { graph, puct, .. } = self.shared;
         let mut child = leaf;
         for branch in self.path.iter().rev() {
-            let edge = &mut graph.edges[branch.edge];
-            edge.child = Some(child);
-            edge.visits += 1;
-            edge.virtual_losses -= 1;
-            graph.update(branch.node);
+            let node = graph.node(branch.node);
+            let branches = &mut *node.branches();
+            // Another thread may have refuted the node meanwhile, or given it new edges.
+            let edge = branches.edges[..branches.tried].get_mut(branch.place);
+            if let Some(edge) = edge.filter(|edge| edge.step == branch.step) {
+                edge.child = Some(child);
+                edge.visits += 1;
+                edge.virtual_losses = edge.virtual_losses.saturating_sub(1);
+                graph.update(node, branches, puct);
+            }
             child = branch.node;
         }
     }
 
     /// Brings the game to the leaf's position.
-    fn play_line(&mut self) {
-        let common = self.played.iter().zip(&self.line).take_while(|(old, new)| old == new).count();
+    fn play_path(&mut self) {
+        let common = self.played.iter().zip(&self.path).take_while(|&(&old, new)| old == new.step).count();
         self.take_back_to(common);
-        for &step in &self.line[common..] {
-            self.game.play(step);
+        for branch in &self.path[common..] {
+            self.game.play(branch.step);
+            self.played.push(branch.step);
         }
-        self.played.extend(&self.line[common..]);
     }
 
     /// Takes back all but the first `kept` moves.
