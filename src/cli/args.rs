@@ -121,9 +121,13 @@ pub struct BudgetArgs {
 }
 
 impl BudgetArgs {
-    pub fn or(&self, usual: Budget) -> Budget {
+    pub fn given(&self) -> Option<Budget> {
         let time = self.move_ms.map(|ms| Budget::Time(Duration::from_millis(ms.into())));
-        time.or(self.nodes.map(Budget::Nodes)).unwrap_or(usual)
+        time.or(self.nodes.map(Budget::Nodes))
+    }
+
+    pub fn or(&self, usual: Budget) -> Budget {
+        self.given().unwrap_or(usual)
     }
 }
 

@@ -27,6 +27,7 @@ mod player;
 mod record;
 mod referee;
 mod round_robin;
+mod spsa;
 mod tuner;
 pub mod viewer;
 #[cfg(feature = "clingo")]
@@ -48,6 +49,7 @@ pub use self::{
     player::{Decision, Player, Turn},
     record::{Entry, Record},
     round_robin::RoundRobin,
+    spsa::Duel,
     tuner::{Parameter, Tuned, Tuner},
 };
 pub use crate::process::{Child, Silence};

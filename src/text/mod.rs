@@ -50,8 +50,12 @@ pub fn load_up_to<T>(
 
 /// A file's bytes, unpacked if its name ends in `.gz`.
 pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<Vec<u8>, InputError> {
+    unpack(File::open(path)?, path, max_bytes)
+}
+
+/// The same for a file that is open already, or was sent.
+pub(crate) fn unpack(file: impl Read, path: &Path, max_bytes: u64) -> Result<Vec<u8>, InputError> {
     let mut bytes = Vec::new();
-    let file = File::open(path)?;
     let is_packed = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
     let input: Box<dyn Read> =
         if is_packed { Box::new(flate2::read::MultiGzDecoder::new(file)) } else { Box::new(file) };

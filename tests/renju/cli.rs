@@ -11,7 +11,7 @@ use ludologic::{
     renju::{Engine, Network, Record, Rule, Site, view},
     search::Budget,
 };
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{
     board,
@@ -43,9 +43,10 @@ fn a_game_depends_only_on_its_seed_and_replays_as_it_was_shown() {
 fn a_record_and_weights_of_version_1_open_whole() {
     let text = fs::read_to_string(STORED).unwrap();
     assert_eq!(renju(&["replay", STORED, "--json"]).succeeds(), text);
-    let mut written = Vec::new();
-    Network::load("weights/renju.json").unwrap().write(&mut written).unwrap();
-    assert!(written == fs::read("weights/renju.json").unwrap());
+    let (stored, mut written) = ("tests/stored/renju-weights-1.json", Vec::new());
+    Network::load(stored).unwrap().write(&mut written).unwrap();
+    let [old, new] = [fs::read(stored).unwrap(), written].map(|text| serde_json::from_slice::<Value>(&text).unwrap());
+    assert_eq!((&old["version"], &old["parameters"]), (&json!(1), &new["parameters"]));
 }
 
 #[test]

@@ -30,6 +30,10 @@ fn training_predicts_held_out_moves_better_and_resumes_to_the_same_weights() {
     let resumable = Training { checkpoint: Some(scratch.path("state").into()), ..training };
     let interrupt = |progress: Progress| assert!(!matches!(progress, Progress::Epoch(2, _)), "interrupted on purpose");
     assert!(panic::catch_unwind(|| resumable.run(&start, &GAMES, interrupt)).is_err());
+    // Without blocks, a checkpoint of version 1 differs only in that number.
+    let state = fs::read_to_string(scratch.path("state")).unwrap();
+    assert!(state.starts_with(r#"{"version":2,"#));
+    fs::write(scratch.path("state"), state.replacen(":2,", ":1,", 1)).unwrap();
     let mut epochs = Vec::new();
     let (resumed, _) = resumable
         .run(&start, &GAMES, |progress| {
@@ -57,7 +61,8 @@ fn train_counts_bad_games_and_writes_weights_that_play() {
     let text = fs::read_to_string(&weights).unwrap();
     for (damaged, cause) in [
         (text.replacen('[', "[0,", 1), "damaged"),
-        (text.replacen(":1,", ":2,", 1), "version 2"),
+        (text.replacen(":2,", ":3,", 1), "version 3"),
+        (text.replacen("\"exploration\":0.85", "\"exploration\":-1", 1), "`exploration` must be from"),
         (text[..99].into(), "not a file of Renju weights"),
     ] {
         renju(&["bot", "--weights", &scratch.file("bad.json", damaged)]).refuses(&["bad.json", cause]);
@@ -91,4 +96,43 @@ fn self_play_keeps_only_a_network_that_wins_and_resumes_without_replaying() {
         again.contains("replaces the old") && !again.contains("epoch") && read("taught/match-1.jsonl") == results,
         "{again}"
     );
+}
+
+#[test]
+fn shards_of_self_play_make_the_games_and_the_network_of_one_run() {
+    let scratch = Scratch::new();
+    let run = |folder: &str, shard: &[&str]| {
+        let options =
+            ["--games", "130", "--nodes", "2", "--size", "7", "--match-games", "0", "--epochs", "1", "--mixed"];
+        renju(&[&["selfplay", &scratch.path(folder)], &options[..], shard].concat()).stderr
+    };
+    run("whole", &[]);
+    assert!(run("first", &["--shard", "1/2"]).contains("lacks 1 file"));
+    run("second", &["--shard", "2/2"]);
+    fs::copy(scratch.path("second/games-1-0002.txt"), scratch.path("first/games-1-0002.txt")).unwrap();
+    assert!(run("first", &["--shard", "1/2"]).contains("replaces the old"));
+    let [whole, joined] =
+        ["whole", "first"].map(|folder| fs::read(scratch.path(&format!("{folder}/best.json"))).unwrap());
+    assert!(whole == joined && whole != fs::read(scratch.path("whole/start.json")).unwrap());
+}
+
+#[test]
+fn new_blocks_change_nothing_until_they_are_trained() {
+    let (plain, start) =
+        (Network::load("tests/stored/renju-weights-1.json").unwrap(), crate::board(Rule::Renju, "h8 i9 j6"));
+    let grown = plain.grown(2, 0);
+    assert_eq!((plain.blocks(), grown.blocks()), (0, 2));
+    let [before, after] = [plain, grown].map(|network| Engine::new(network.into(), Budget::Nodes(1)).policy(&start));
+    assert_eq!(before, after);
+}
+
+#[test]
+fn tune_writes_the_same_weights_with_other_constants() {
+    let (scratch, shipped) = (Scratch::new(), Network::shipped());
+    let output = scratch.path("tuned.json");
+    renju(&["tune", "--games", "20", "--nodes", "10", "--size", "11", "-o", &output]).succeeds();
+    let tuned = Network::load(&output).unwrap();
+    assert_ne!(tuned.search(), shipped.search());
+    assert_eq!(tuned.searching_with(*shipped.search()).unwrap().fingerprint(), shipped.fingerprint());
+    renju(&["tune", "-o", &output]).refuses(&["exists"]);
 }

@@ -11,9 +11,12 @@ mod learning;
 mod naive;
 mod outputs;
 mod outside;
+mod proofs;
 mod protocol;
+mod review;
 mod rules;
 mod search;
+mod solver;
 
 use fastrand::Rng;
 use ludologic::{

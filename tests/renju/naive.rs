@@ -1,16 +1,16 @@
 //! The rules written straight from their definitions, with no tables, to check the real ones against.
 
-use std::collections::HashMap;
-
 use ludologic::renju::{Board, Colour, Foul, Point, Rule};
 
-type Cell = (i32, i32);
+pub type Cell = (i32, i32);
 const LINES: [Cell; 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Naive {
     rule: Rule,
     size: i32,
-    stones: HashMap<Cell, Colour>,
+    /// Row by row.
+    stones: Vec<Option<Colour>>,
 }
 
 pub fn cell(point: Point) -> Cell {
@@ -23,33 +23,42 @@ fn along((x, y): Cell, (dx, dy): Cell, steps: i32) -> Cell {
 
 impl Naive {
     pub fn new(board: &Board) -> Self {
-        let stones = board.moves().iter().map(|&point| (cell(point), board.stone(point).unwrap())).collect();
+        let stones = crate::points(board.size()).map(|point| board.stone(point)).collect();
         Self { rule: board.rule(), size: board.size() as i32, stones }
     }
 
-    fn is_empty(&self, cell: Cell) -> bool {
-        [cell.0, cell.1].iter().all(|place| (0..self.size).contains(place)) && !self.stones.contains_key(&cell)
+    fn place(&self, (x, y): Cell) -> Option<usize> {
+        ((0..self.size).contains(&x) && (0..self.size).contains(&y)).then_some((y * self.size + x) as usize)
     }
 
-    fn empties(&self) -> Vec<Cell> {
+    pub fn is_empty(&self, cell: Cell) -> bool {
+        self.place(cell).is_some_and(|place| self.stones[place].is_none())
+    }
+
+    pub fn empties(&self) -> Vec<Cell> {
         (0..self.size * self.size)
             .map(|place| (place % self.size, place / self.size))
             .filter(|&cell| self.is_empty(cell))
             .collect()
     }
 
-    fn with<T>(&mut self, cell: Cell, colour: Colour, look: impl FnOnce(&mut Self) -> T) -> T {
-        self.stones.insert(cell, colour);
+    pub fn with<T>(&mut self, cell: Cell, colour: Colour, look: impl FnOnce(&mut Self) -> T) -> T {
+        let place = self.place(cell).unwrap();
+        self.stones[place] = Some(colour);
         let seen = look(self);
-        self.stones.remove(&cell);
+        self.stones[place] = None;
         seen
     }
 
     fn run(&self, cell: Cell, line: Cell, colour: Colour) -> usize {
-        let way = |sign: i32| {
-            (1..).take_while(|steps| self.stones.get(&along(cell, line, sign * steps)) == Some(&colour)).count()
-        };
+        let is_own = |cell| self.place(cell).is_some_and(|place| self.stones[place] == Some(colour));
+        let way = |sign: i32| (1..).take_while(|steps| is_own(along(cell, line, sign * steps))).count();
         1 + way(1) + way(-1)
+    }
+
+    /// The longest run that a stone on `cell` would be in, on each line.
+    pub fn runs(&self, cell: Cell, colour: Colour) -> [usize; 4] {
+        LINES.map(|line| self.run(cell, line, colour))
     }
 
     fn is_five(&self, run: usize, colour: Colour) -> bool {
@@ -98,12 +107,36 @@ impl Naive {
         })
     }
 
-    fn fives(&self, colour: Colour) -> Vec<Cell> {
+    /// The points in line with `cell` that would make a five.
+    pub fn fives_near(&self, cell: Cell, colour: Colour) -> Vec<Cell> {
+        let near = LINES.into_iter().flat_map(|line| (-4..=4).map(move |steps| along(cell, line, steps)));
+        near.filter(|&near| self.is_empty(near) && self.makes_five(near, colour)).collect()
+    }
+
+    pub fn fives(&self, colour: Colour) -> Vec<Cell> {
         self.empties().into_iter().filter(|&cell| self.makes_five(cell, colour)).collect()
     }
 
-    fn may_play(&mut self, cell: Cell, colour: Colour) -> bool {
+    pub fn may_play(&mut self, cell: Cell, colour: Colour) -> bool {
         colour == Colour::White || self.foul(cell).is_none()
+    }
+
+    /// Plain minimax: whether `colour` makes a four that cannot be stopped within so many of its `moves`.
+    pub fn wins_within(&mut self, colour: Colour, moves: usize) -> bool {
+        if !self.fives(colour).is_empty() || self.wins_by_fours(colour, 1) {
+            return true;
+        }
+        let holds = |board: &mut Self, reply: Cell| {
+            board.may_play(reply, colour.other())
+                && !board.with(reply, colour.other(), |board| board.wins_within(colour, moves - 1))
+        };
+        let wins_after = |board: &mut Self| {
+            board.fives(colour.other()).is_empty()
+                && board.wins_within(colour, moves - 1)
+                && !board.empties().into_iter().any(|reply| holds(board, reply))
+        };
+        moves > 1
+            && self.empties().into_iter().any(|cell| self.may_play(cell, colour) && self.with(cell, colour, wins_after))
     }
 
     /// Whether `colour`, which has no five, wins by at most so many fours.

@@ -4,14 +4,14 @@ use std::fs;
 
 use itertools::Itertools;
 use ludologic::{
-    renju::{Engine, ForcedWin, Games, Network, Rule, parse_moves},
+    renju::{Board, Diagram, Effort, Engine, ForcedWin, Games, Network, Rule, SOLVE_EFFORT, Solution, parse_moves},
     search::Budget,
 };
 
 use crate::{
     board,
     common::{files, shared},
-    point,
+    point, proofs,
 };
 
 fn rows(name: &str) -> Vec<Vec<String>> {
@@ -57,13 +57,39 @@ fn every_win_by_fours_has_its_length_and_first_moves() {
     assert!(rows.len() > 800);
 }
 
+/// The solver's answer, if it has a proof, which must hold on the naive rules.
+fn checked_win(board: &Board) -> Option<Solution> {
+    let solution = Solution::find(board, Effort { finding: Budget::Nodes(500_000), ..SOLVE_EFFORT });
+    assert_eq!(proofs::check(board, solution.proof.as_ref()?), Ok(()), "{board:?}");
+    Some(solution)
+}
+
 #[test]
 #[ignore = "needs ../shared"]
-fn nine_in_ten_wins_by_threats_are_found() {
+fn nineteen_in_twenty_wins_by_threats_are_found_and_each_proof_holds() {
     let rows = rows("vct-games.tsv");
-    let found = rows.iter().map(|row| ForcedWin::find(&board(Rule::Renju, &row[2]), Budget::Nodes(200_000)));
-    let wins = found.filter(|win| matches!(win, ForcedWin::Vct { .. })).count();
-    assert!(rows.len() > 60 && 10 * wins >= 9 * rows.len(), "{wins}");
+    let wins = rows.iter().filter(|row| checked_win(&board(Rule::Renju, &row[2])).is_some()).count();
+    assert!(rows.len() > 60 && 20 * wins >= 19 * rows.len(), "{wins}");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn nineteen_in_twenty_puzzles_are_solved_and_each_proof_holds() {
+    let rows = rows("puzzles.tsv");
+    let mut solved = 0;
+    for row in &rows[1..] {
+        let [black, white] = [2, 3].map(|field| parse_moves(&row[field]).unwrap());
+        let first = serde_json::from_value(row[1].as_str().into()).unwrap();
+        let solution = checked_win(&Diagram { black, white, first, ..Diagram::new(Rule::Renju, 15) }.board().unwrap());
+        // The table counts up to the five, which comes two plies after a line's last four.
+        let plies = row[4].parse::<usize>().unwrap() - 2;
+        assert!(solution.as_ref().is_none_or(|solution| solution.at_least <= plies), "{row:?}");
+        if row[0] == "three" {
+            assert!(solution.as_ref().is_some_and(|it| it.is_shortest() && it.win.line().len() <= plies), "{row:?}");
+        }
+        solved += usize::from(solution.is_some());
+    }
+    assert!(rows.len() > 160 && solved >= 152, "{solved}");
 }
 
 #[test]

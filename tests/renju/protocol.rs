@@ -162,3 +162,27 @@ fn renamed_for_a_manager_it_plays_in_our_arena_and_bad_engines_forfeit() {
     assert_eq!(forfeits(&brain, "60000"), [0, 0]);
     bad.iter().for_each(|engine| assert_eq!(forfeits(engine, "100"), [0, 2], "{engine}"));
 }
+
+#[test]
+fn the_best_moves_are_listed_before_the_best_is_played() {
+    let commands = "START 15\nYXBOARD\n7,7,1\n8,6,2\nDONE\nYXNBEST 8\nYXNBEST many\n";
+    let told = run(PROGRAM, &["bot", "--nodes", "400"], commands).succeeds();
+    let ranked = told.lines().filter_map(|line| line.strip_prefix("MESSAGE (")?.split([' ', ':']).nth(1)).collect_vec();
+    assert!(ranked.len() == 8 && ranked.iter().all_unique(), "{told}");
+    let best = crate::point(ranked[0]);
+    assert!(told.contains(&format!("\n{},{}\nERROR `many` is no number", best.column(), 14 - best.row())), "{told}");
+}
+
+#[test]
+fn swap2_proposes_three_stones_and_takes_the_better_colour() {
+    let proposal = replies("INFO rule 1|START 15|SWAP2BOARD|DONE");
+    assert_eq!(proposal[1].split(' ').unique().count(), 3);
+    assert_eq!(replies(&format!("START 15|SWAP2BOARD|{}|DONE", proposal[1].replace(' ', "|"))).len(), 2);
+    // Black has two stones together in the middle, or White has.
+    assert_eq!(replies("START 15|SWAP2BOARD|7,7|0,0|8,7|DONE")[1], "SWAP");
+    let kept = replies("START 15|swap2board|0,0|7,7|14,0|8,7|0,14|done|TURN 14,14");
+    assert!(kept[1..].iter().all(|reply| reply.split(',').count() == 2) && kept.len() == 3, "{kept:?}");
+    for bad in ["7,7|8,8", "7,7|7,7|1,1", "1,1|2,2|3,3|4,4|5,5|6,6", "7,7|x|1,1"] {
+        assert!(replies(&format!("START 15|SWAP2BOARD|{bad}|DONE"))[1].starts_with("ERROR"), "{bad}");
+    }
+}

@@ -1,62 +1,28 @@
-//! The threat solver, the network and the engine.
+//! The network and the engine.
 
-use std::{num::NonZeroUsize, time::Duration};
+use std::{num::NonZeroUsize, sync::Arc, time::Duration};
 
 use fastrand::Rng;
 use itertools::Itertools;
 use ludologic::{
-    renju::{Board, Colour, Conditions, Ending, Engine, ForcedWin, Network, Rule, random_opening},
+    play::{Error, Match, Player, Seat},
+    renju::{
+        Board, Colour, Conditions, Decision, Ending, Engine, ForcedWin, Game, Network, Novice, Point, Rule, Turn,
+        random_opening,
+    },
     search::Budget,
 };
 
-use crate::{RULES, board, naive::Naive, play, point, points, random_board};
+use crate::{
+    RULES, board,
+    naive::{Naive, cell},
+    play, point, points,
+};
 
 const PLENTY: Budget = Budget::Nodes(200_000);
 
 fn engine(simulations: u64) -> Engine {
     Engine::new(Network::shipped(), Budget::Nodes(simulations))
-}
-
-#[test]
-fn the_fewest_fours_are_those_of_a_brute_force_search() {
-    let mut lengths = Vec::new();
-    for seed in 0..300 {
-        let mut rng = Rng::with_seed(seed);
-        let board = random_board(RULES[seed as usize % 3], 8, rng.usize(14..26), &mut rng);
-        let fours = match ForcedWin::find(&board, Budget::Nodes(5000)) {
-            ForcedWin::Five { .. } | ForcedWin::Unknown => continue,
-            ForcedWin::Vcf { fours, line, first_moves } => Some(fours).filter(|_| first_moves.contains(&line[0])),
-            _ => None,
-        };
-        let mut naive = Naive::new(&board);
-        assert_eq!(
-            (1..=3).find(|&most| naive.wins_by_fours(board.mover(), most)),
-            fours.filter(|&fours| fours <= 3),
-            "{board:?}"
-        );
-        lengths.extend(fours);
-    }
-    assert!((1..=3).all(|fours| lengths.iter().filter(|&&length| length == fours).count() > 2), "{lengths:?}");
-}
-
-#[test]
-fn a_win_by_threats_holds_against_every_reply() {
-    let mut wins = 0;
-    for seed in 0..150 {
-        let mut rng = Rng::with_seed(seed);
-        let mut board = random_board(RULES[seed as usize % 3], 9, rng.usize(10..20), &mut rng);
-        let ForcedWin::Vct { line } = ForcedWin::find(&board, Budget::Nodes(1000)) else { continue };
-        board.play(line[0]).unwrap();
-        for reply in points(9) {
-            if board.play(reply).is_ok() {
-                let has_fouled = matches!(board.ending(), Some(Ending::Foul(_)));
-                assert!(has_fouled || !ForcedWin::find(&board, PLENTY).line().is_empty(), "{board:?}");
-                board.undo();
-            }
-        }
-        wins += 1;
-    }
-    assert!(wins > 10, "{wins}");
 }
 
 #[test]
@@ -123,4 +89,60 @@ fn a_claimed_win_is_won_and_no_game_has_a_foul() {
             );
         }
     }
+}
+
+/// The moves, chances and visits are those that the release of these weights gave.
+#[test]
+fn weights_of_version_1_play_as_they_did() {
+    let network = Arc::new(Network::load("tests/stored/renju-weights-1.json").unwrap());
+    let mut engines = [(); 2].map(|()| Engine::new(network.clone(), Budget::Nodes(5000)));
+    let mut position = board(Rule::Renju, "h8 i9 j6");
+    let expected = [("i7", 0.471, 4556), ("i8", 0.531, 4474), ("j8", 0.466, 8538), ("k7", 0.545, 7609)];
+    for (ply, (name, chance, visits)) in expected.into_iter().enumerate() {
+        let thought = engines[ply % 2].think(&position).unwrap();
+        assert_eq!(thought.line[0], point(name));
+        // The platforms' exponentials differ in their last bits.
+        assert!(
+            (thought.chance - chance).abs() < 0.005 && thought.candidates[0].1.abs_diff(visits) < 50,
+            "{thought:?}"
+        );
+        position.play(point(name)).unwrap();
+    }
+}
+
+/// Extends its longest row, or cuts the opponent's if that is longer.
+fn count_lines(board: &Board, rng: &mut Rng) -> Point {
+    let (mut naive, us) = (Naive::new(board), board.mover());
+    let legal = points(board.size())
+        .filter(|&point| naive.is_empty(cell(point)) && naive.may_play(cell(point), us))
+        .collect_vec();
+    let worth = |point, colour| {
+        naive.runs(cell(point), colour).map(|run| 10_usize.pow(run.min(5) as u32)).iter().sum::<usize>()
+    };
+    let scored = legal.into_iter().map(|point| (2 * worth(point, us) + worth(point, us.other()), rng.u32(..), point));
+    scored.max().unwrap().2
+}
+
+struct LineCounter(Rng);
+
+impl Player<Game> for LineCounter {
+    fn decide(&mut self, turn: Turn) -> Result<Decision, Error> {
+        Ok(Decision::unexplained(count_lines(turn.game, &mut self.0)))
+    }
+}
+
+#[test]
+fn the_beginner_varies_and_a_line_counter_wins_some_games_against_it() {
+    let game = |seed: u64| {
+        let (mut novice, mut counter) =
+            (Novice::new(Network::shipped(), Novice::BEGINNER), LineCounter(Rng::with_seed(0)));
+        let mut players: [&mut dyn Player<Game>; 2] = [&mut counter, &mut novice];
+        players.rotate_left(seed as usize % 2);
+        let seats = players.map(|player| Seat { name: String::new(), player, explain: false });
+        let record = Match::start((&board(Rule::Renju, "h8")).into(), seats.into(), seed).unwrap().finish();
+        (record.winner() == Some(seed as usize % 2), record.points())
+    };
+    let games = (0..100).map(game).collect_vec();
+    let won = games.iter().filter(|(has_won, _)| *has_won).count();
+    assert!((25..=75).contains(&won) && games.iter().map(|(_, moves)| moves).all_unique(), "{won}");
 }

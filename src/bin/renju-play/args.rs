@@ -7,11 +7,12 @@ use clap::{Args, Parser, Subcommand};
 use ludologic::{
     arena::Shard,
     cli::{
-        BudgetArgs, ShowArgs,
+        BudgetArgs, PageArgs, ShowArgs,
         arena::{ArenaArgs, MergeArgs},
     },
     renju::{
-        Board, Conditions, DEFAULT_BUDGET, DEFAULT_SIZE, Engine, MAX_BLOCKS, Method, Network, Overrides, Point, Rule,
+        Board, Colour, Conditions, DEFAULT_BUDGET, DEFAULT_SIZE, Engine, MAX_BLOCKS, Method, Network, Overrides, Point,
+        Rule,
     },
     search::Budget,
 };
@@ -20,13 +21,15 @@ const EXAMPLES: &str = "\
 Examples:
   renju-play                                     play in the browser
   renju-play solve h8 i9 j6 g9 j9 j8             forbidden points and forced wins
+  renju-play solve --black \"h8 i8 h9\" --white \"a1\" --to-move white --defend
+  renju-play analyse game.psq --html review.html
   renju-play game --explain --html game.html     the engine against itself
   renju-play arena default ./pbrain-other --move-ms 300
   renju-play train games.txt --output mine.json
   renju-play selfplay run --weights mine.json
   renju-play bot                                 for a Gomocup manager
 
-A PLAYER is default, blank (no network), alpha-beta, a .json file of weights, or a command.";
+A PLAYER is default, beginner, blank (no network), alpha-beta, a .json file of weights, or a command.";
 
 /// Plays Renju and gomoku by a convolutional network, tree search and a threat solver
 #[derive(Parser)]
@@ -52,8 +55,11 @@ pub enum Command {
         #[command(flatten)]
         budget: BudgetArgs,
     },
-    /// Give a position's forbidden points and its forced win
+    /// Give a position's forbidden points and its forced win or its defences
     Solve(SolveArgs),
+    /// Review a game: the chances after each move, the better moves, and the one that lost
+    #[command(alias = "analyze")]
+    Analyse(AnalyseArgs),
     /// Let two players play one game, and show it
     Game {
         /// Who plays Black
@@ -102,6 +108,8 @@ pub enum Command {
     Train(TrainArgs),
     /// Improve a network by its own games
     Selfplay(SelfPlayArgs),
+    /// Fit the constants of the search to a network, by games between settings of them
+    Tune(TuneArgs),
     /// Print a script that makes a shell complete these commands
     Completions(ludologic::cli::CompletionArgs),
 }
@@ -169,12 +177,30 @@ pub struct SiteArgs {
 
 #[derive(Args)]
 pub struct SolveArgs {
-    /// The moves from the start, Black's first, such as h8 i9 j6
-    #[arg(value_name = "MOVE", required_unless_present = "file")]
+    /// The moves, such as h8 i9 pass j6, from the start or from the stones that are set up
+    #[arg(value_name = "MOVE", required_unless_present_any = ["file", "black", "white"])]
     pub moves: Vec<String>,
-    /// Take the moves from a file of one game
+    /// Set up these black stones, as in "h8 i9"
+    #[arg(long, value_name = "POINTS", num_args = 1.., conflicts_with = "file")]
+    pub black: Vec<String>,
+    /// Set up these white stones
+    #[arg(long, value_name = "POINTS", num_args = 1.., conflicts_with = "file")]
+    pub white: Vec<String>,
+    /// Whose turn it is [default: as the moves or the numbers of stones tell]
+    #[arg(long, value_enum, value_name = "COLOUR", ignore_case = true)]
+    pub to_move: Option<Colour>,
+    /// Take the position from a file
     #[arg(long, value_name = "FILE", conflicts_with = "moves")]
     pub file: Option<PathBuf>,
+    /// Which of its games, from 1
+    #[arg(long, value_name = "N", requires = "file")]
+    pub game: Option<usize>,
+    /// Stop after so many moves; 0 leaves the stones that are set up [default: all]
+    #[arg(long, value_name = "N")]
+    pub after: Option<usize>,
+    /// Say which moves defend against the other side's forced win
+    #[arg(long)]
+    pub defend: bool,
     #[command(flatten)]
     pub board: BoardArgs,
     #[command(flatten)]
@@ -182,6 +208,29 @@ pub struct SolveArgs {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
+    /// Add the answer to every defence to the JSON
+    #[arg(long, requires = "json", conflicts_with = "defend")]
+    pub proof: bool,
+}
+
+#[derive(Args)]
+pub struct AnalyseArgs {
+    /// A record, a move list, or a .psq, .sgf or .rif file
+    pub file: PathBuf,
+    /// Which of its games, from 1
+    #[arg(long, value_name = "N")]
+    pub game: Option<usize>,
+    #[command(flatten)]
+    pub board: BoardArgs,
+    #[command(flatten)]
+    pub engine: EngineArgs,
+    #[command(flatten)]
+    pub budget: BudgetArgs,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub page: PageArgs,
 }
 
 #[derive(Args)]
@@ -287,6 +336,33 @@ pub struct SelfPlayArgs {
     /// The highest learning rate
     #[arg(long, default_value_t = 0.003, value_parser = rate)]
     pub rate: f32,
+}
+
+#[derive(Args)]
+pub struct TuneArgs {
+    /// The network to fit them to [default: the built-in one]
+    #[arg(long, value_name = "FILE")]
+    pub weights: Option<PathBuf>,
+    /// Where to write that network with its new constants
+    #[arg(long, short, value_name = "FILE", default_value = "tuned.json")]
+    pub output: PathBuf,
+    /// Replace that file if it exists
+    #[arg(long)]
+    pub force: bool,
+    /// The games to play
+    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u64).range(2..=10_000_000))]
+    pub games: u64,
+    /// The simulations for each move
+    #[arg(long, value_name = "N", default_value_t = 500)]
+    pub nodes: u64,
+    /// The seed of the openings and of the settings
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// The threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub jobs: Option<u16>,
+    #[command(flatten)]
+    pub board: BoardArgs,
 }
 
 fn rate(text: &str) -> Result<f32, &'static str> {

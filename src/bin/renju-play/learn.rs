@@ -1,18 +1,23 @@
-//! `train` and `selfplay`.
+//! `train`, `selfplay` and `tune`.
 
 use anyhow::{Result, ensure};
 use ludologic::{
     arena::Shard,
     cli,
-    renju::{Games, Network, Overrides, Progress, Rule, SelfPlay, Training, Transcript},
+    renju::{Games, Network, Overrides, Progress, Rule, SelfPlay, Training, Transcript, Tuning},
+    search::Budget,
     text::{counted, file_name},
 };
 
-use super::args::{LessonArgs, SelfPlayArgs, TrainArgs, network};
+use super::args::{LessonArgs, SelfPlayArgs, TrainArgs, TuneArgs, network};
+
+fn use_threads(jobs: Option<u16>) -> Result<()> {
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, usize::from)).build_global()?)
+}
 
 /// Sets the threads, and reads the games.
 fn prepare(args: &LessonArgs, rule: Option<Rule>) -> Result<Vec<Transcript>> {
-    rayon::ThreadPoolBuilder::new().num_threads(args.jobs.map_or(0, usize::from)).build_global()?;
+    use_threads(args.jobs)?;
     let (mut all, mut skipped) = (Vec::new(), 0);
     for (path, rule) in
         args.files.iter().map(|path| (path, rule)).chain(args.standard.iter().map(|path| (path, Some(Rule::Standard))))
@@ -114,4 +119,18 @@ pub fn self_play(args: &SelfPlayArgs) -> Result<()> {
     cli::make_folder(&args.folder)?;
     job.run(&start, prepare(&args.lessons, args.board.overrides().rule)?, reporter())?;
     Ok(cli::show(format_args!("The best network is {}\n", file_name(&args.folder.join("best.json"))))?)
+}
+
+pub fn tune(args: &TuneArgs) -> Result<()> {
+    cli::check_output(&args.output, args.force)?;
+    use_threads(args.jobs)?;
+    let tuning =
+        Tuning { board: args.board.board()?, games: args.games, budget: Budget::Nodes(args.nodes), seed: args.seed };
+    let tuned = tuning.run(&*network(args.weights.as_ref())?, reporter())?;
+    cli::save(&args.output, args.force, |out| tuned.write(out))?;
+    cli::note(format_args!(
+        "Wrote {}; an arena against the old network tells whether it is better",
+        file_name(&args.output)
+    ));
+    Ok(cli::show_json(tuned.search())?)
 }

@@ -2,6 +2,7 @@
 
 mod args;
 mod learn;
+mod study;
 
 use std::{ffi::OsString, io, path::Path, process::ExitCode};
 
@@ -10,19 +11,12 @@ use itertools::Itertools;
 use ludologic::{
     cli::{self, Players, ShowArgs},
     play::Match,
-    renju::{
-        self, Board, DEFAULT_BUDGET, ForcedWin, Games, Network, Overrides, Point, Record, Setup, Site, parse_moves,
-        view,
-    },
+    renju::{self, Board, DEFAULT_BUDGET, Games, Network, Overrides, Point, Record, Setup, Site, parse_moves, view},
     search::Budget,
     text::file_name,
 };
-use serde_json::json;
 
-use self::args::{BoardArgs, Cli, Command, SiteArgs, SolveArgs, TableArgs};
-
-/// What `solve` may search, unless another budget is given: a few seconds' worth.
-const SOLVE_BUDGET: Budget = Budget::Nodes(1_000_000);
+use self::args::{BoardArgs, Cli, Command, SiteArgs, TableArgs};
 
 pub(crate) fn main() -> ExitCode {
     let mut words: Vec<OsString> = cli::words();
@@ -41,7 +35,8 @@ fn run(cli: Cli) -> Result<()> {
             let engine = engine.engine(budget.or(Budget::UNLIMITED))?;
             Ok(renju::run_bot(engine, rule, io::stdin().lock(), io::stdout())?)
         }
-        Command::Solve(args) => solve(&args),
+        Command::Solve(args) => study::solve(&args),
+        Command::Analyse(args) => study::analyse(&args),
         Command::Game { black, white, opening, show: args, table } => {
             args.page.check()?;
             show(&game([&black, &white], opening.as_deref(), &table)?, &args)
@@ -60,6 +55,7 @@ fn run(cli: Cli) -> Result<()> {
         Command::Merge(args) => args.run(),
         Command::Train(args) => learn::train(&args),
         Command::Selfplay(args) => learn::self_play(&args),
+        Command::Tune(args) => learn::tune(&args),
     }
 }
 
@@ -73,19 +69,6 @@ fn serve(args: &SiteArgs) -> Result<()> {
         board.rule()
     ))?;
     Ok(site.wait()?)
-}
-
-fn solve(args: &SolveArgs) -> Result<()> {
-    let mut board = match &args.file {
-        Some(file) => Games::load_one(file, None, args.board.overrides()).and_then(|(game, _)| game.board())?,
-        None => args.board.after(&parse_moves(&args.moves.join(" "))?)?,
-    };
-    let win = ForcedWin::find(&board, args.budget.or(SOLVE_BUDGET));
-    if !args.json {
-        return Ok(cli::show(view::solution(&board, &win))?);
-    }
-    let forbidden = board.forbidden().iter().map(|(point, kind)| json!({"point": point, "kind": kind})).collect_vec();
-    Ok(cli::show_json(&json!({"rule": board.rule(), "to_move": board.mover(), "forbidden": forbidden, "win": win}))?)
 }
 
 fn game(names: [&str; 2], opening: Option<&str>, table: &TableArgs) -> Result<Record> {

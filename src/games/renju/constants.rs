@@ -29,7 +29,16 @@ pub struct SearchConstants {
 impl Default for SearchConstants {
     fn default() -> Self {
         let Puct { exploration, exploration_growth, first_play_reduction, greed, confidence } = Puct::default();
-        Self { exploration, exploration_growth, first_play_reduction, greed, confidence, temperature: 1.0, attack: 0.1, check: 0.04 }
+        Self {
+            exploration,
+            exploration_growth,
+            first_play_reduction,
+            greed,
+            confidence,
+            temperature: 1.0,
+            attack: 0.1,
+            check: 0.04,
+        }
     }
 }
 

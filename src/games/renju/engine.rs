@@ -2,6 +2,7 @@
 
 use std::{cmp::Ordering, num::NonZeroUsize, sync::Arc, time::Instant};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -29,8 +30,8 @@ const STAGES: [f64; 4] = [0.3, 0.5, 0.7, 0.85];
 const SOLVER_SPEED: f64 = 4.0;
 /// The first round of an alpha-beta search that has two limits.
 const FIRST_ROUND_NODES: u64 = 64;
-/// The best moves that a thought lists, unless another number is asked for.
-const DEFAULT_CANDIDATES: usize = 6;
+/// The best moves that a thought lists.
+const CANDIDATES: usize = 6;
 
 /// How to search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,8 +63,13 @@ fn chance(appraisal: Appraisal) -> f32 {
     (500.0 * (appraisal.value() + 1.0)).round() / 1000.0
 }
 
+/// The other side's chance, rounded alike.
+pub(super) fn reversed(chance: f32) -> f32 {
+    (1000.0 * (1.0 - chance)).round() / 1000.0
+}
+
 impl Thought {
-    fn new(line: Vec<Point>, appraisal: Appraisal) -> Self {
+    pub(super) fn new(line: Vec<Point>, appraisal: Appraisal) -> Self {
         Self {
             line,
             chance: chance(appraisal),
@@ -73,9 +79,8 @@ impl Thought {
         }
     }
 
-    /// With at most so many `candidates`.
-    fn of_search(Survey { moves, line, simulations }: Survey<Point>, candidates: usize) -> Self {
-        let tried = moves.iter().take(candidates).filter(|candidate| candidate.visits > 0);
+    fn of_search(Survey { moves, line, simulations }: Survey<Point>) -> Self {
+        let tried = moves.iter().take(CANDIDATES).filter(|candidate| candidate.visits > 0);
         let candidates = tried.map(|tried| (tried.step, tried.visits, chance(tried.appraisal))).collect();
         Self { simulations, candidates, ..Self::new(line, moves[0].appraisal) }
     }
@@ -89,8 +94,6 @@ pub struct Engine {
     pub threads: NonZeroUsize,
     /// How it searches.
     pub method: Method,
-    /// The most moves that a thought lists.
-    pub candidates: usize,
     network: Arc<Network>,
     tree: Mcts<Point>,
     prover: Prover,
@@ -101,7 +104,7 @@ impl Engine {
     pub fn new(network: Arc<Network>, budget: Budget) -> Self {
         let mut tree = Mcts::new(DEFAULT_MEMORY);
         tree.puct = network.search().puct();
-        Self { budget, threads: NonZeroUsize::MIN, method: Method::Mcts, candidates: DEFAULT_CANDIDATES, network, tree, prover: Prover::default() }
+        Self { budget, threads: NonZeroUsize::MIN, method: Method::Mcts, network, tree, prover: Prover::default() }
     }
 
     /// Forgets what it has learnt, as it must before another game.
@@ -128,7 +131,44 @@ impl Engine {
         self.think_within(board, Limits::new(self.budget))
     }
 
-    /// The same under `limits` in place of its budget.
+    /// Its network.
+    pub fn network(&self) -> &Arc<Network> {
+        &self.network
+    }
+
+    /// The moves that are worth a thought, the best first: those of its `thought` on `board`, and then by the policy.
+    pub(super) fn ranked_moves(&self, board: &Board, thought: &Thought) -> Vec<Point> {
+        let searched = thought.candidates.iter().map(|&(point, ..)| point);
+        let likely = self.policy(board).into_iter().sorted_by(|(_, one), (_, other)| other.total_cmp(one));
+        thought.line[..1].iter().copied().chain(searched).chain(likely.map(|(point, _)| point)).unique().collect()
+    }
+
+    /// What it thinks of playing `point`, from a search of the position after it.
+    pub(super) fn think_of(&mut self, board: &Board, point: Point, limits: Limits) -> Thought {
+        let mut after = board.clone();
+        after.push(point);
+        if let Some(ending) = after.ending() {
+            return Thought::new(vec![point], Appraisal::Proven(ending.result_for(board.mover())));
+        }
+        let reply = self.think_within(&after, limits).expect("a game that is not over has a move");
+        let line = [vec![point], reply.line].concat();
+        Thought { line, chance: reversed(reply.chance), candidates: Vec::new(), ..reply }
+    }
+
+    /// Up to `count` good moves, the best first. That one has half of `limits`, and the others share the rest.
+    pub(super) fn best_moves(&mut self, board: &Board, count: usize, limits: Limits) -> Option<Vec<Thought>> {
+        let best = self.think_within(board, if count > 1 { limits.share(0.5, 0.5) } else { limits })?;
+        let others = self.ranked_moves(board, &best).into_iter().take(count).skip(1).collect_vec();
+        let share = 0.5 / others.len().max(1) as f64;
+        let mut thoughts = vec![best];
+        for point in others {
+            thoughts.push(self.think_of(board, point, limits.share(share, share).restarted()));
+        }
+        thoughts[1..].sort_by(|one, other| other.chance.total_cmp(&one.chance));
+        Some(thoughts)
+    }
+
+    /// [`think`](Self::think) under `limits` in place of its budget.
     pub(super) fn think_within(&mut self, board: &Board, limits: Limits) -> Option<Thought> {
         let mut board = board.clone();
         if board.ending().is_some() {
@@ -160,7 +200,7 @@ impl Engine {
                 search_in_stages(search, &mut solver, limits);
             }
         });
-        Some(win.map_or_else(|| Thought::of_search(survey, self.candidates), won))
+        Some(win.map_or_else(|| Thought::of_search(survey), won))
     }
 }
 

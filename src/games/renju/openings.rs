@@ -24,6 +24,16 @@ pub(super) fn varied_opening(start: &Board, network: &Network, rng: &mut Rng) ->
     most_even(tries, network, SIMULATIONS).unwrap_or_else(|| start.clone())
 }
 
+/// So many openings of three stones on the `empty` board, each the most even of some random tries.
+pub(super) fn three_stone_openings(empty: &Board, network: &Network, count: usize, rng: &mut Rng) -> Vec<Board> {
+    const TRIES: usize = 12;
+    const SIMULATIONS: u64 = 2;
+    let square = empty.size().min(8);
+    let mut tries =
+        std::iter::repeat_with(|| scatter_stones(empty, square, 3..4, rng)).filter(|board| board.moves().len() == 3);
+    (0..count).filter_map(|_| most_even(tries.by_ref().take(TRIES), network, SIMULATIONS)).collect()
+}
+
 /// Some more `stones`, in a `square` that tends to lie near the middle.
 fn scatter_stones(start: &Board, square: usize, stones: std::ops::Range<usize>, rng: &mut Rng) -> Board {
     let places = start.size() - square + 1;

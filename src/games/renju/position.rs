@@ -25,12 +25,7 @@ pub enum Tactics {
 
 pub fn tactics(board: &mut Board, network: &Network) -> Tactics {
     if let Some(ending) = board.ending() {
-        let result = match ending.winner() {
-            None => Ordering::Equal,
-            Some(winner) if winner == board.mover() => Ordering::Greater,
-            Some(_) => Ordering::Less,
-        };
-        return Tactics::Proven(result, None);
+        return Tactics::Proven(ending.result_for(board.mover()), None);
     }
     let moves = match demand(board) {
         Demand::Win(point) => return Tactics::Proven(Ordering::Greater, Some(point)),

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::{Board, Engine, Game, Manager, Method, Network, Point, Setup, random_opening};
+use super::{Board, Engine, Game, Manager, Method, Network, Novice, Point, Setup, random_opening};
 use crate::{
     arena::{self, fingerprint},
     play::{Entrant, RoundRobin},
@@ -23,7 +23,7 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    /// Reads `default`, `blank`, `alpha-beta`, a path that ends in `.json`, or a command.
+    /// Reads `default`, `beginner`, `blank`, `alpha-beta`, a path that ends in `.json`, or a command.
     ///
     /// # Errors
     ///
@@ -32,11 +32,12 @@ impl Conditions {
         match text {
             "default" => Ok(self.engine(text, Network::shipped(), Method::Mcts)),
             "alpha-beta" => Ok(self.engine(text, Network::shipped(), Method::AlphaBeta)),
+            "beginner" => Ok(Entrant::new(text, || Ok(Novice::new(Network::shipped(), Novice::BEGINNER)))),
             "blank" => Ok(self.engine(text, Network::blank().into(), Method::Mcts)),
             _ if names_file(text, ".json") => Ok(self.engine(text, Network::load(text)?.into(), Method::Mcts)),
             _ => {
                 let time = if let Budget::Time(time) = self.budget { time } else { USUAL_TIME };
-                let other_players = "default, blank, alpha-beta, a .json file of weights";
+                let other_players = "default, beginner, blank, alpha-beta, a .json file of weights";
                 Entrant::command(text, move || Manager::new(time, self.grace), other_players)
             }
         }

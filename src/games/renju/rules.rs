@@ -1,6 +1,6 @@
 //! The three sets of rules, and how a game can end.
 
-use std::fmt;
+use std::{cmp::Ordering, fmt};
 
 use serde::{Deserialize, Serialize};
 
@@ -98,6 +98,12 @@ pub enum Ending {
 }
 
 impl Ending {
+    /// A win for `colour` is `Greater`.
+    pub fn result_for(self, colour: Colour) -> Ordering {
+        self.winner()
+            .map_or(Ordering::Equal, |winner| if winner == colour { Ordering::Greater } else { Ordering::Less })
+    }
+
     /// Who won, unless it is a draw.
     pub fn winner(self) -> Option<Colour> {
         match self {

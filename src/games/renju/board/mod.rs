@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use self::lines::Lines;
 use super::{
-    Colour, Ending, Point, Rule,
+    Colour, Ending, Ply, Point, Rule,
     point::{MAX_SIZE, Points},
     shape::{self, Line, NEIGHBOURS, Shape, Shapes, Table},
 };
@@ -51,6 +51,10 @@ pub struct Board {
     moves: Vec<Point>,
     /// Whose turn it is after an even number of them. That is Black's unless the board was set up.
     first: Colour,
+    /// So many of the stones were set up or played before a pass, and cannot be taken back.
+    fixed: usize,
+    /// How the game stands among those alone.
+    fixed_ending: Option<Ending>,
     key: u64,
     empty: Points,
     stones: [Points; 2],
@@ -81,6 +85,8 @@ impl Board {
             size,
             moves: Vec::new(),
             first: Colour::Black,
+            fixed: 0,
+            fixed_ending: None,
             key,
             empty,
             stones: Default::default(),
@@ -108,7 +114,7 @@ impl Board {
         (MIN_SIZE..=MAX_SIZE).contains(&size).then_some(()).ok_or_else(fault)
     }
 
-    /// Any stones, on different points of the board. They cannot be taken back.
+    /// Any stones, which cannot be taken back. None of them counts as a forbidden move.
     pub(super) fn set_up(
         rule: Rule,
         size: usize,
@@ -117,12 +123,18 @@ impl Board {
     ) -> Result<Self, InputError> {
         let mut board = Self::new(rule, size)?;
         for (point, colour) in stones {
+            if let Some(fault) = board.why_not_free(point) {
+                return Err(InputError::new(format!("{colour}'s stone cannot be set up, since {point} {fault}")));
+            }
             board.put(point, colour);
             board.moves.push(point);
         }
         if board.mover() != mover {
-            (board.first, board.key) = (Colour::White, !board.key);
+            board.pass();
         }
+        let five = board.five().first().and_then(|&point| board.stone(point)).map(Ending::Five);
+        board.fixed = board.moves.len();
+        board.fixed_ending = five.or(board.empty.is_empty().then_some(Ending::Full));
         Ok(board)
     }
 
@@ -136,9 +148,14 @@ impl Board {
         self.size
     }
 
-    /// The moves so far.
+    /// The stones so far, those that were set up first.
     pub fn moves(&self) -> &[Point] {
         &self.moves
+    }
+
+    /// The move that was just played, unless that was a pass or the stones were set up.
+    pub fn last_move(&self) -> Option<Point> {
+        self.moves[self.fixed..].last().copied()
     }
 
     /// Whose turn it is.
@@ -157,25 +174,42 @@ impl Board {
     ///
     /// Fails if the game is over, or if the point is taken or off the board.
     pub fn play(&mut self, point: Point) -> Result<(), InputError> {
-        if let Some(ending) = self.ending() {
-            return Err(self.illegal(point, format!("comes after the end: {ending}")));
+        self.take_turn(Ply::Stone(point), self.moves.len() + 1)
+    }
+
+    /// Plays or passes. A fault calls this the move with that `number`.
+    pub(super) fn take_turn(&mut self, ply: Ply, number: usize) -> Result<(), InputError> {
+        let too_late = self.ending().map(|ending| format!("comes after the end: {ending}"));
+        if let Some(fault) = too_late.or_else(|| self.why_not_free(ply.point()?)) {
+            return Err(illegal(number, ply, &fault));
         }
-        self.check_free(point)?;
-        self.push(point);
+        match ply {
+            Ply::Stone(point) => self.push(point),
+            Ply::Pass => {
+                self.pass();
+                self.fixed = self.moves.len();
+            }
+        }
         Ok(())
     }
 
     /// Checks that `point` is on the board, and empty.
     pub(super) fn check_free(&self, point: Point) -> Result<(), InputError> {
+        self.why_not_free(point).map_or(Ok(()), |fault| Err(illegal(self.moves.len() + 1, Ply::Stone(point), &fault)))
+    }
+
+    fn why_not_free(&self, point: Point) -> Option<String> {
         match self.stone(point) {
-            Some(_) => Err(self.illegal(point, "is taken".into())),
-            None if self.empty.contains(point) => Ok(()),
-            None => Err(self.illegal(point, format!("is off the {0}x{0} board", self.size))),
+            Some(_) => Some("is taken".into()),
+            None if self.empty.contains(point) => None,
+            None => Some(format!("is off the {0}x{0} board", self.size)),
         }
     }
 
-    fn illegal(&self, point: Point, fault: String) -> InputError {
-        InputError::new(format!("move {}, {point}, {fault}", self.moves.len() + 1))
+    /// Gives the turn to the other side. A search must pass again before it takes back an earlier move.
+    pub(super) fn pass(&mut self) {
+        self.first = self.first.other();
+        self.key = !self.key;
     }
 
     /// Plays on a point that must be empty.
@@ -188,17 +222,32 @@ impl Board {
     /// Takes back the last move, and returns it.
     #[inline]
     pub fn undo(&mut self) -> Option<Point> {
-        let point = self.moves.pop()?;
+        let point = self.last_move()?;
+        self.moves.pop();
         self.lift(point, self.mover());
         Some(point)
     }
 
     /// How the last move ended the game, if it did.
     pub fn ending(&mut self) -> Option<Ending> {
-        let last = *self.moves.last()?;
+        let Some(last) = self.last_move() else { return self.fixed_ending };
         let colour = self.stone(last)?;
         let five = (self.shapes(colour, last).count(Shape::Five) > 0).then_some(Ending::Five(colour));
         five.or_else(|| self.foul(colour, last).map(Ending::Foul)).or(self.empty.is_empty().then_some(Ending::Full))
+    }
+
+    /// The stones of a winning row from end to end, or none.
+    pub fn five(&self) -> Vec<Point> {
+        let starts = self.moves.iter().cartesian_product(0..4);
+        let row = |(&start, line): (&Point, usize)| {
+            let colour = self.stone(start)?;
+            let is_own = |point: &Point| self.stone(*point) == Some(colour);
+            let is_first = !is_own(&start.along(line, -1));
+            let onward = std::iter::successors(Some(start), move |point| Some(point.along(line, 1)));
+            (is_first && self.shape(colour, start, line) == Shape::Five)
+                .then(|| onward.take_while(is_own).collect_vec())
+        };
+        starts.filter_map(row).next().unwrap_or_default()
     }
 
     pub(super) fn empty(&self) -> Points {
@@ -216,6 +265,17 @@ impl Board {
     #[inline(always)]
     pub(super) fn points_that(&self, colour: Colour, makes: Makes) -> Points {
         self.makes[colour as usize][makes as usize] & self.empty
+    }
+
+    /// The points on which `colour` would make a four or a three.
+    pub(super) fn threats(&self, colour: Colour) -> Points {
+        self.points_that(colour, Makes::Four) | self.points_that(colour, Makes::Three)
+    }
+
+    /// The points on which `colour` would prepare a four, though no straight one.
+    pub(super) fn closed_threes(&self, colour: Colour) -> Points {
+        let near = self.stones[colour as usize].surroundings::<2>() & self.empty;
+        near.iter().filter(|&point| self.shapes(colour, point).count(Shape::ClosedThree) > 0).collect()
     }
 
     #[inline(always)]
@@ -288,6 +348,10 @@ impl Board {
             set.set(point, is_in);
         }
     }
+}
+
+fn illegal(number: usize, ply: Ply, fault: &str) -> InputError {
+    InputError::new(format!("move {number}, {ply}, {fault}"))
 }
 
 impl std::fmt::Debug for Board {

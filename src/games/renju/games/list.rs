@@ -4,9 +4,9 @@ use std::{cmp::Ordering, fmt};
 
 use itertools::Itertools;
 
-use super::{MAX_MOVES, Overrides, Transcript, square_size};
+use super::{Diagram, Found, MAX_MOVES, Overrides, Transcript, square_size, too_many_moves};
 use crate::{
-    renju::{Point, Rule},
+    renju::{Ply, Point, Rule},
     text::{InputError, Place, quote, two_sizes},
 };
 
@@ -32,13 +32,23 @@ pub fn parse_moves(text: &str) -> Result<Vec<Point>, InputError> {
     points(text).collect()
 }
 
+/// The same, where a move may be `pass`.
+///
+/// # Errors
+///
+/// Names the first that is neither.
+pub fn parse_plies(text: &str) -> Result<Vec<Ply>, InputError> {
+    moves(text, words(text)).map_ok(|entry| entry.ply).collect()
+}
+
 pub fn points(text: &str) -> impl Iterator<Item = Result<Point, InputError>> {
-    moves(text, words(text)).map_ok(|entry| entry.point)
+    moves(text, words(text))
+        .map(|entry| entry?.ply.point().ok_or_else(|| InputError::new("a pass is not allowed here")))
 }
 
 /// A move, with what its player's search found.
 struct Entry {
-    point: Point,
+    ply: Ply,
     chance: Option<f32>,
     policy: Vec<(Point, f32)>,
 }
@@ -55,7 +65,7 @@ impl Entry {
         let mut notes = notes.split('/');
         let chance = share(notes.next()?)?;
         Some(Self {
-            point: point.parse().ok()?,
+            ply: point.parse().ok()?,
             chance: Some(chance),
             policy: notes.map(visited).collect::<Option<_>>()?,
         })
@@ -79,12 +89,12 @@ fn moves<'a>(text: &'a str, words: impl Iterator<Item = &'a str>) -> impl Iterat
         if let Some(entry) = Entry::annotated(piece) {
             return Ok(entry);
         }
-        let point = piece.parse().map_err(|fault: InputError| InputError::at(text, piece, fault))?;
-        Ok(Entry { point, chance: None, policy: Vec::new() })
+        let ply = piece.parse().map_err(|fault: InputError| InputError::at(text, piece, fault))?;
+        Ok(Entry { ply, chance: None, policy: Vec::new() })
     })
 }
 
-fn game(line: &str, mut game: Transcript) -> Result<Transcript, InputError> {
+fn game(line: &str, mut game: Transcript) -> Result<Found, InputError> {
     if let Ok(offsets) = words(line).take(2 * (MAX_MOVES + 1)).map(str::parse::<i8>).try_collect::<_, Vec<_>, _>() {
         let size = game.size;
         let place = |offset: i8| (size / 2).checked_add_signed(offset.into());
@@ -93,18 +103,22 @@ fn game(line: &str, mut game: Transcript) -> Result<Transcript, InputError> {
         for pair in offsets.chunks(2) {
             game.add_move(point(pair).ok_or_else(fault)?)?;
         }
-        return Ok(game);
+        return Ok(Found::Game(game));
     }
     let result =
         words(line).next().and_then(|first| RESULTS.iter().find(|result| result.0.eq_ignore_ascii_case(first)));
     game.result = result.and_then(|result| result.1);
-    for entry in moves(line, words(line).skip(usize::from(result.is_some()))) {
-        let Entry { point, chance, policy } = entry?;
-        game.add_move(point)?;
-        game.chances.push(chance);
-        game.policies.push(policy);
+    let entries: Vec<_> =
+        moves(line, words(line).skip(usize::from(result.is_some()))).take(MAX_MOVES + 1).try_collect()?;
+    if entries.len() > MAX_MOVES {
+        return Err(too_many_moves());
     }
-    Ok(game)
+    let diagram = Diagram { moves: entries.iter().map(|entry| entry.ply).collect(), ..Diagram::from(&game) };
+    for Entry { ply, chance, policy } in entries {
+        let Ply::Stone(point) = ply else { return Ok(Found::Diagram(diagram)) };
+        game.push(point, chance, policy);
+    }
+    Ok(Found::Game(game))
 }
 
 /// Words that are a rule, a size, or one of each, and nothing else.
@@ -143,7 +157,7 @@ pub fn games(
     text: &str,
     mut blank: Transcript,
     overrides: Overrides,
-) -> impl Iterator<Item = Result<Transcript, InputError>> {
+) -> impl Iterator<Item = Result<Found, InputError>> {
     let lines = text.lines().zip(1..).filter(|(line, _)| !line.chars().all(is_separator));
     lines.enumerate().filter_map(move |(place, (line, number))| {
         let on_line = |fault: InputError| InputError {

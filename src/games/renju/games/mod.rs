@@ -1,14 +1,20 @@
 //! Files of games. The format is told from the first character, so the name does not matter.
 
 mod charset;
+mod diagram;
 mod list;
+mod opened;
 mod psq;
 mod rif;
 mod sgf;
 
 use std::{cmp::Ordering, iter, path::Path};
 
-pub use self::list::parse_moves;
+pub use self::{
+    diagram::Diagram,
+    list::{parse_moves, parse_plies},
+    opened::Opened,
+};
 use super::{Board, Colour, DEFAULT_SIZE, Point, Record, Rule, point::MAX_SIZE};
 use crate::text::{self, InputError, MAX_FILE_BYTES, counted};
 
@@ -62,7 +68,7 @@ impl Transcript {
 
     fn add_move(&mut self, point: Point) -> Result<(), InputError> {
         if self.moves.len() == MAX_MOVES {
-            return Err(InputError::too_large(format!("a game has more than the limit of {MAX_MOVES} moves")));
+            return Err(too_many_moves());
         }
         self.moves.push(point);
         Ok(())
@@ -72,9 +78,7 @@ impl Transcript {
     fn checked(mut self, number: usize, overrides: Overrides) -> Result<Self, InputError> {
         let fault = |message: String| InputError::new(format!("game {number}: {message}"));
         self.rule = overrides.rule.unwrap_or(self.rule);
-        if let Some(size) = overrides.size.filter(|&size| size != self.size) {
-            return Err(fault(format!("its board is {0}x{0}, but {size}x{size} was asked for", self.size)));
-        }
+        overrides.check_size(self.size).map_err(fault)?;
         if let Some(ending) = self.board().map_err(|error| fault(error.message))?.ending() {
             let played = result_for_black(ending.winner());
             if self.result.is_some_and(|recorded| recorded != played) {
@@ -111,6 +115,11 @@ pub struct Overrides {
 }
 
 impl Overrides {
+    fn check_size(self, found: usize) -> Result<(), String> {
+        let other = self.size.filter(|&size| size != found);
+        other.map_or(Ok(()), |size| Err(format!("its board is {found}x{found}, but {size}x{size} was asked for")))
+    }
+
     fn blank(self) -> Transcript {
         Transcript::new(self.rule.unwrap_or_default(), self.size.unwrap_or(DEFAULT_SIZE))
     }
@@ -177,17 +186,8 @@ impl Games {
         overrides: Overrides,
     ) -> Result<(Transcript, Record), InputError> {
         load(path.as_ref(), |text| {
-            let (wanted, mut chosen, mut count) = (number.unwrap_or(1), None, 0);
-            for game in find(text, &overrides.blank(), overrides)? {
-                count += 1;
-                if count > MAX_GAMES {
-                    return Err(too_many_games());
-                } else if count <= wanted || number.is_none() {
-                    chosen = Some(game?);
-                }
-            }
-            let is_there = number.map_or(count == 1, |number| (1..=count).contains(&number));
-            let game = chosen.filter(|_| is_there).ok_or_else(|| no_such_game(count))?.checked(wanted, overrides)?;
+            let (found, _) = choose(text, &overrides.blank(), overrides, number)?;
+            let game = found.game(number.unwrap_or(1), overrides)?;
             let stored = (Format::of(text) == Format::Record).then(|| parse_record(text)).transpose()?;
             let record = match stored.filter(|record| record.setup.rule == game.rule) {
                 Some(record) => record,
@@ -213,7 +213,7 @@ impl Games {
         }
         let mut games = Self::default();
         for (game, number) in find(text, blank, overrides)?.zip(1..) {
-            match game.and_then(|game| game.checked(number, overrides)) {
+            match game.and_then(|found| found.game(number, overrides)) {
                 Ok(game) => games.good.push(game),
                 Err(fault) => {
                     games.skipped += 1;
@@ -263,6 +263,10 @@ fn unknown_rule(name: &str) -> InputError {
     ))
 }
 
+fn too_many_moves() -> InputError {
+    InputError::too_large(format!("a game has more than the limit of {MAX_MOVES} moves"))
+}
+
 fn too_many_games() -> InputError {
     InputError::too_large(format!("it holds more than the limit of {MAX_GAMES} games"))
 }
@@ -289,18 +293,60 @@ impl Format {
     }
 }
 
-type Found<'a> = Box<dyn Iterator<Item = Result<Transcript, InputError>> + 'a>;
+/// One game of a file as it is written, not yet played through.
+enum Found {
+    Game(Transcript),
+    /// It sets up stones, or has a pass.
+    Diagram(Diagram),
+    /// The moves before one that is off the board, and that fault.
+    Broken(Transcript, InputError),
+}
 
-/// The games as they are written, one at a time and not yet played through. Each starts as `blank`.
-fn find<'a>(text: &'a str, blank: &Transcript, overrides: Overrides) -> Result<Found<'a>, InputError> {
+impl Found {
+    /// It must be a whole game, whose `number` in its file this is.
+    fn game(self, number: usize, overrides: Overrides) -> Result<Transcript, InputError> {
+        match self {
+            Self::Game(game) => game.checked(number, overrides),
+            Self::Diagram(_) => Err(InputError::new(format!(
+                "game {number} sets up stones or has a pass; only `solve`, `analyse` and the board take that"
+            ))),
+            Self::Broken(_, fault) => Err(fault),
+        }
+    }
+}
+
+type AllFound<'a> = Box<dyn Iterator<Item = Result<Found, InputError>> + 'a>;
+
+/// The games of a file, one at a time. Each starts as `blank`.
+fn find<'a>(text: &'a str, blank: &Transcript, overrides: Overrides) -> Result<AllFound<'a>, InputError> {
     let blank = blank.clone();
     Ok(match Format::of(text) {
         Format::Sgf => Box::new(sgf::games(text, blank, overrides)),
-        Format::Rif => Box::new(rif::games(text, blank)?),
-        Format::Record => Box::new(iter::once(Ok(parse_record(text)?.transcript()))),
+        Format::Rif => Box::new(rif::games(text, blank)?.map(|game| game.map(Found::Game))),
+        Format::Record => Box::new(iter::once(Ok(Found::Game(parse_record(text)?.transcript())))),
         Format::Psq => Box::new(iter::once(psq::game(text, blank, overrides))),
         Format::List => Box::new(list::games(text, blank, overrides)),
     })
+}
+
+/// Game `number` of a file or its only one, and how many it has.
+fn choose(
+    text: &str,
+    blank: &Transcript,
+    overrides: Overrides,
+    number: Option<usize>,
+) -> Result<(Found, usize), InputError> {
+    let (wanted, mut chosen, mut count) = (number.unwrap_or(1), None, 0);
+    for game in find(text, blank, overrides)? {
+        count += 1;
+        if count > MAX_GAMES {
+            return Err(too_many_games());
+        } else if count <= wanted || number.is_none() {
+            chosen = Some(game?);
+        }
+    }
+    let is_there = number.map_or(count == 1, |number| (1..=count).contains(&number));
+    Ok((chosen.filter(|_| is_there).ok_or_else(|| no_such_game(count))?, count))
 }
 
 fn load<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, InputError>) -> Result<T, InputError> {
@@ -308,7 +354,7 @@ fn load<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, InputError>) -> Re
 }
 
 /// A file of games as text. Only SGF names a character set.
-pub(super) fn decode(bytes: Vec<u8>) -> String {
+fn decode(bytes: Vec<u8>) -> String {
     text::decode(if bytes.trim_ascii_start().starts_with(b"(") { charset::to_utf8(bytes) } else { bytes })
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use super::{Overrides, Transcript, square_size, unknown_rule};
+use super::{Found, Overrides, Transcript, square_size, unknown_rule};
 use crate::{
     renju::{DEFAULT_SIZE, Point, Rule},
     text::{InputError, quote},
@@ -59,7 +59,7 @@ fn cut_line(text: &str) -> Option<&str> {
 
 /// The last line's 1 or 2 counts from the end of an opening whose length is not told, so only a
 /// draw is taken from it. Any other result shows on the board.
-pub fn game(text: &str, mut game: Transcript, overrides: Overrides) -> Result<Transcript, InputError> {
+pub fn game(text: &str, mut game: Transcript, overrides: Overrides) -> Result<Found, InputError> {
     if let Some(line) = cut_line(text) {
         return Err(InputError::at(
             text,
@@ -76,6 +76,7 @@ pub fn game(text: &str, mut game: Transcript, overrides: Overrides) -> Result<Tr
         game.rule = Rule::Freestyle;
     }
     let mut stray = None;
+    let mut off_board = None;
     for line in lines {
         match fields(line).take(2).map(str::parse::<usize>).collect_tuple() {
             Some((Ok(column), Ok(row))) => {
@@ -88,8 +89,10 @@ pub fn game(text: &str, mut game: Transcript, overrides: Overrides) -> Result<Tr
                 }
                 let point =
                     column.checked_sub(1).zip(row.checked_sub(1)).and_then(|(x, y)| Point::from_top(x, y, game.size));
-                let off_board = || InputError::at(text, line, format!("{} is off the board", quote(line)));
-                game.add_move(point.ok_or_else(off_board)?)?;
+                match point.filter(|_| off_board.is_none()) {
+                    Some(point) => game.add_move(point)?,
+                    None => off_board = off_board.or(Some(line)),
+                }
             }
             Some((Ok(outcome), Err(_))) => {
                 game.result = (outcome == 0).then_some(Ordering::Equal);
@@ -103,5 +106,8 @@ pub fn game(text: &str, mut game: Transcript, overrides: Overrides) -> Result<Tr
             _ => stray = stray.or(Some(line)),
         }
     }
-    Ok(game)
+    Ok(match off_board {
+        Some(line) => Found::Broken(game, InputError::at(text, line, format!("{} is off the board", quote(line)))),
+        None => Found::Game(game),
+    })
 }

@@ -4,14 +4,16 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use super::{MAX_MOVES, Overrides, Transcript, square_size, unknown_rule};
+use super::{Diagram, Found, MAX_MOVES, Overrides, Transcript, square_size, too_many_moves, unknown_rule};
 use crate::{
-    renju::{DEFAULT_SIZE, Point, Rule, protocol::numbered_rule},
+    renju::{Colour, DEFAULT_SIZE, Ply, Point, Rule, protocol::numbered_rule},
     text::{InputError, quote},
 };
 
-/// The properties that are read, besides the moves.
-const SETTINGS: [&str; 8] = ["GM", "SZ", "RU", "RE", "KM", "HA", "AB", "AW"];
+/// The properties that are read, besides the stones.
+const SETTINGS: [&str; 6] = ["GM", "SZ", "RU", "RE", "KM", "HA"];
+/// Those that add black stones, add white ones, and empty points.
+const SET_UP: [&str; 3] = ["AB", "AW", "AE"];
 /// Words of `RU` that name Renju, or one of its opening procedures.
 const RENJU_WORDS: [&str; 7] = ["renju", "rif", "sakata", "soosyrv", "taraguchi", "tarannikov", "yamaguchi"];
 /// Words of `RU` that name a rule of Go.
@@ -27,6 +29,12 @@ struct Property<'a> {
 struct MainLine<'a> {
     /// The first value of each of [`SETTINGS`].
     settings: Vec<Property<'a>>,
+    /// Those of [`SET_UP`].
+    set_up: Vec<Property<'a>>,
+    /// Whether one of those comes after a move.
+    sets_up_late: bool,
+    /// `PL`, if it comes before the moves.
+    first: Option<Colour>,
     moves: Vec<Property<'a>>,
     /// Whether some text may have swallowed the bracket that ends it.
     is_garbled: bool,
@@ -72,6 +80,11 @@ impl<'a> MainLine<'a> {
         let is = |name: &&str| property.name.eq_ignore_ascii_case(name);
         if ["B", "W"].iter().any(is) && self.moves.len() <= MAX_MOVES {
             self.moves.push(property);
+        } else if SET_UP.iter().any(is) && self.set_up.len() <= MAX_MOVES {
+            self.sets_up_late |= !self.moves.is_empty();
+            self.set_up.push(property);
+        } else if is(&"PL") && self.moves.is_empty() {
+            self.first = colour(property.value);
         } else if SETTINGS.iter().any(is) && self.value_of(property.name).is_none() {
             self.settings.push(property);
         }
@@ -108,7 +121,7 @@ impl<'a> MainLine<'a> {
         Err(InputError::new(format!("this is a game of Go, going by {signs}; five in a row has GM[4]")))
     }
 
-    fn transcript(&self, mut game: Transcript, overrides: Overrides) -> Result<Transcript, InputError> {
+    fn read(&self, mut game: Transcript, overrides: Overrides) -> Result<Found, InputError> {
         if self.is_garbled {
             return Err(InputError::new("a game's text is in another character set; name it, as in CA[GBK]"));
         }
@@ -118,25 +131,85 @@ impl<'a> MainLine<'a> {
             game.rule = overrides.rule.or(rule(name)).ok_or_else(|| unknown_rule(&format!("RU[{name}]")))?;
         }
         game.result = self.value_of("RE").and_then(result);
-        if self.value_of("AB").or(self.value_of("AW")).is_some() {
-            return Err(InputError::new("a game sets up stones with AB or AW; expected only moves"));
+        if self.moves.len().max(self.set_up.len()) > MAX_MOVES {
+            return Err(too_many_moves());
         }
-        for (ply, Property { name, value }) in self.moves.iter().enumerate() {
-            let place = |letter: u8| letter.to_ascii_lowercase().checked_sub(b'a').map(usize::from);
-            let point = <[u8; 2]>::try_from(value.as_bytes())
-                .ok()
-                .and_then(|[x, y]| Point::from_top(place(x)?, place(y)?, game.size));
-            let colour = ["B", "W"][ply % 2];
-            game.add_move(point.filter(|_| name.eq_ignore_ascii_case(colour)).ok_or_else(|| {
-                let found = quote(&format!("{name}[{value}]"));
-                InputError::new(format!(
-                    "move {} of a game is {found}; expected {colour} on a point of the board",
-                    ply + 1
-                ))
-            })?)?;
+        let mut diagram = self.stones(Diagram::from(&game))?;
+        let fault = self.read_moves(&mut diagram).err();
+        match (diagram.transcript().map(|played| Transcript { moves: played.moves, ..game }), fault) {
+            (Some(game), None) => Ok(Found::Game(game)),
+            (Some(game), Some(fault)) => Ok(Found::Broken(game, fault)),
+            (None, fault) => fault.map_or(Ok(Found::Diagram(diagram)), Err),
         }
-        Ok(game)
     }
+
+    /// Sets up the stones on an `empty` diagram.
+    fn stones(&self, mut empty: Diagram) -> Result<Diagram, InputError> {
+        if self.sets_up_late {
+            return Err(InputError::new(
+                "a game sets up stones after its first move; expected AB and AW only before it",
+            ));
+        }
+        for Property { name, value } in self.set_up.iter().filter(|property| !property.value.is_empty()) {
+            let points = rectangle(value, empty.size).ok_or_else(|| {
+                InputError::new(format!("{} is no point of the board", quote(&format!("{name}[{value}]"))))
+            })?;
+            // A later property replaces an earlier one.
+            for stones in [&mut empty.black, &mut empty.white] {
+                stones.retain(|stone| !points.contains(stone));
+            }
+            match colour(&name[1..]) {
+                Some(Colour::Black) => empty.black.extend(points),
+                Some(Colour::White) => empty.white.extend(points),
+                None => {}
+            }
+        }
+        let first_mover = self.moves.first().and_then(|first| colour(first.name));
+        let has_stones = !empty.black.is_empty() || !empty.white.is_empty();
+        Ok(Diagram { first: first_mover.filter(|_| has_stones || self.first.is_some()).or(self.first), ..empty })
+    }
+
+    /// Adds the moves up to the first bad one.
+    fn read_moves(&self, diagram: &mut Diagram) -> Result<(), InputError> {
+        let first = diagram.first.unwrap_or(Colour::Black);
+        for (number, Property { name, value }) in self.moves.iter().enumerate() {
+            let mover = if number % 2 == 0 { first } else { first.other() };
+            // Older files pass by a point that only the largest board has.
+            let is_pass = value.is_empty() || (value.eq_ignore_ascii_case("tt") && diagram.size < 20);
+            let ply = if is_pass { Some(Ply::Pass) } else { point(value, diagram.size).map(Ply::Stone) };
+            diagram.moves.push(ply.filter(|_| colour(name) == Some(mover)).ok_or_else(|| {
+                let (found, expected) = (quote(&format!("{name}[{value}]")), ["B", "W"][mover as usize]);
+                let number = number + 1;
+                InputError::new(format!(
+                    "move {number} of a game is {found}; expected {expected} on a point of the board"
+                ))
+            })?);
+        }
+        Ok(())
+    }
+}
+
+fn colour(text: &str) -> Option<Colour> {
+    match text {
+        "B" | "b" | "1" => Some(Colour::Black),
+        "W" | "w" | "2" => Some(Colour::White),
+        _ => None,
+    }
+}
+
+fn point(text: &str, size: usize) -> Option<Point> {
+    let place = |letter: u8| letter.to_ascii_lowercase().checked_sub(b'a').map(usize::from);
+    let [x, y] = text.as_bytes().try_into().ok()?;
+    Point::from_top(place(x)?, place(y)?, size)
+}
+
+/// One point, or all from one corner to another as in `aa:cb`.
+fn rectangle(text: &str, size: usize) -> Option<Vec<Point>> {
+    let (one, other) = text.split_once(':').unwrap_or((text, text));
+    let (one, other) = (point(one, size)?, point(other, size)?);
+    let between = |one: usize, other: usize| one.min(other)..=one.max(other);
+    let places = between(one.column(), other.column()).cartesian_product(between(one.row(), other.row()));
+    places.map(|(column, row)| Point::new(column, row)).collect()
 }
 
 fn has_word(text: &str, words: &[&str]) -> bool {
@@ -170,9 +243,9 @@ pub fn games(
     mut rest: &str,
     blank: Transcript,
     overrides: Overrides,
-) -> impl Iterator<Item = Result<Transcript, InputError>> {
+) -> impl Iterator<Item = Result<Found, InputError>> {
     std::iter::from_fn(move || {
         rest = &rest[rest.find('(')?..];
-        Some(MainLine::take(&mut rest).and_then(|line| line.transcript(blank.clone(), overrides)))
+        Some(MainLine::take(&mut rest).and_then(|line| line.read(blank.clone(), overrides)))
     })
 }

@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use crate::{renju::limits::Limits, search::Budget};
+use crate::{
+    renju::limits::{Limits, tightest},
+    search::Budget,
+};
 
 /// A move's time if nobody has limited moves.
 const USUAL_TIME: Duration = Duration::from_secs(1);
@@ -24,10 +27,6 @@ pub struct Allowance {
     nodes: Option<u64>,
     memory_bytes: Option<u64>,
     hash_bytes: Option<u64>,
-}
-
-fn tightest<T: Ord, const N: usize>(limits: [Option<T>; N]) -> Option<T> {
-    limits.into_iter().flatten().min()
 }
 
 impl Allowance {

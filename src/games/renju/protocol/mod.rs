@@ -1,6 +1,7 @@
 //! An engine's side of the Gomocup protocol, with the extensions that Yixin-Board needs.
 
 mod allowance;
+mod swap2;
 
 use std::{
     io::{self, BufRead, Write},
@@ -113,6 +114,8 @@ fn listen(mut input: impl BufRead, commands: SyncSender<Command>, stop: &StopReq
 enum Listing {
     /// `BOARD` or `YXBOARD`.
     Stones { wants_move: bool, stones: Result<Vec<(Point, bool)>, String> },
+    /// `SWAP2BOARD`, with the points in the order in which they were played.
+    Swap2(Result<Vec<Point>, String>),
     /// One whose points we have no use for.
     Skipped,
 }
@@ -124,7 +127,7 @@ fn has_list(command: &str) -> bool {
             .iter()
             .any(|start| command.starts_with(start));
     let is_block = matches!(command, "YXBLOCK" | "YXBLOCKUNDO" | "YXBLOCKPATH" | "YXBLOCKPATHUNDO");
-    is_block || command == "SWAP2BOARD" || (is_on_position && command != "YXSOOSORVSTEP1")
+    is_block || (is_on_position && command != "YXSOOSORVSTEP1")
 }
 
 struct Bot<'a> {
@@ -140,7 +143,7 @@ struct Bot<'a> {
     allowance: Allowance,
 }
 
-impl Bot<'_> {
+impl<'a> Bot<'a> {
     fn answer(mut self, commands: Receiver<Command>, mut output: impl Write) -> io::Result<()> {
         for command in commands {
             let Command::Line(line) = command else {
@@ -163,12 +166,18 @@ impl Bot<'_> {
             ("", listing) => self.listing = listing,
             ("DONE", Some(Listing::Stones { wants_move, stones })) => {
                 self.stones = stones?;
-                return wants_move.then(|| self.reply()).transpose();
+                return wants_move.then(|| self.reply(1)).transpose();
             }
             (_, Some(Listing::Stones { wants_move, stones })) => {
                 let stones = stones.and_then(|stones| self.listed(stones, line));
                 self.listing = Some(Listing::Stones { wants_move, stones });
             }
+            ("DONE", Some(Listing::Swap2(points))) => return self.answer_swap2(&points?).map(Some),
+            (_, Some(Listing::Swap2(points))) => {
+                let points = points.and_then(|points| Ok([points, vec![parse_point(line, self.size()?)?]].concat()));
+                self.listing = Some(Listing::Swap2(points.and_then(swap2::at_most_five)));
+            }
+            ("SWAP2BOARD", _) => self.listing = Some(Listing::Swap2(Ok(Vec::new()))),
             ("DONE", Some(Listing::Skipped)) => {}
             (_, Some(Listing::Skipped)) if numbers(line).is_some() => self.listing = Some(Listing::Skipped),
             ("START" | "RECTSTART", _) => {
@@ -187,11 +196,15 @@ impl Bot<'_> {
                 self.allowance.new_game();
                 return ok();
             }
-            ("BEGIN" | "YXNBEST", _) => return self.reply().map(Some),
+            ("BEGIN", _) => return self.reply(1).map(Some),
+            ("YXNBEST", _) => {
+                let count = if rest.is_empty() { Ok(1) } else { rest.parse() };
+                return self.reply(count.map_err(|_| format!("{} is no number of moves", quote(rest)))?).map(Some);
+            }
             ("TURN", _) => {
                 let point = vacant(&self.stones, parse_point(rest, self.size()?)?)?;
                 self.stones.push((point, false));
-                return self.reply().map(Some);
+                return self.reply(1).map(Some);
             }
             ("TAKEBACK", _) => {
                 let point = parse_point(rest, self.size()?)?;
@@ -231,6 +244,10 @@ impl Bot<'_> {
         self.size.ok_or("there is no board; expected START first".into())
     }
 
+    fn rule(&self) -> Result<Rule, String> {
+        self.rule.map_err(|number| format!("rule {number} is not supported; expected 0, 1, 2 or 4"))
+    }
+
     fn listed(&self, mut stones: Vec<(Point, bool)>, line: &str) -> Result<Vec<(Point, bool)>, String> {
         let parts = line
             .rsplit_once(',')
@@ -263,12 +280,11 @@ impl Bot<'_> {
 
     /// The protocol does not tell the colours. Black has more stones or, with as many, is to move.
     fn board(&self, we_move: bool) -> Result<Board, String> {
-        let rule = self.rule.map_err(|number| format!("rule {number} is not supported; expected 0, 1, 2 or 4"))?;
         let ours = self.stones.iter().filter(|stone| stone.1).count();
         let we_are_black = if 2 * ours == self.stones.len() { we_move } else { 2 * ours > self.stones.len() };
         let colour = |is_ours: bool| if is_ours == we_are_black { Colour::Black } else { Colour::White };
         let stones = self.stones.iter().map(|&(point, is_ours)| (point, colour(is_ours)));
-        Board::set_up(rule, self.size()?, stones, colour(we_move)).map_err(|error| error.to_string())
+        Board::set_up(self.rule()?, self.size()?, stones, colour(we_move)).map_err(|error| error.to_string())
     }
 
     fn forbidden(&self) -> Result<String, String> {
@@ -279,19 +295,43 @@ impl Bot<'_> {
         Ok(format!("FORBID {}.", digits.format("")))
     }
 
-    fn reply(&mut self) -> Result<String, String> {
-        let limits = Limits { stop: Some(self.stop), ..self.allowance.for_move(self.engine.budget) };
+    /// The limits of a move that starts now.
+    fn limits(&self) -> Limits<'a> {
+        Limits { stop: Some(self.stop), ..self.allowance.for_move(self.engine.budget) }
+    }
+
+    /// Plays the best move, after a message on each of up to `count` good ones.
+    fn reply(&mut self, count: usize) -> Result<String, String> {
+        let limits = self.limits();
         let board = self.board(true)?;
-        let mut thought = self.engine.think_within(&board, limits).ok_or("the board is full")?;
-        let chosen = thought.line[0];
+        let mut thoughts = self.engine.best_moves(&board, count, limits).ok_or("the board is full")?;
+        let chosen = thoughts[0].line[0];
         self.stones.push((chosen, true));
         self.allowance.charge(limits.started.elapsed());
         if self.is_under_yixin {
-            for point in &mut thought.line {
+            for point in thoughts.iter_mut().flat_map(|thought| &mut thought.line) {
                 *point = point.mirrored(YIXIN_SYMMETRY, board.size());
             }
         }
-        Ok(format!("MESSAGE {} rule: {thought}\n{}", board.rule(), coordinates(chosen, board.size())))
+        let mut reply = format!("MESSAGE {} rule: {}\n", board.rule(), thoughts[0]);
+        if count > 1 {
+            for (thought, rank) in thoughts.iter().zip(1..) {
+                reply += &format!("MESSAGE ({rank}) {}: {thought}\n", thought.line[0]);
+            }
+        }
+        Ok(reply + &coordinates(chosen, board.size()))
+    }
+
+    fn answer_swap2(&mut self, points: &[Point]) -> Result<String, String> {
+        let limits = self.limits();
+        let board = Board::after(self.rule()?, self.size()?, points).map_err(|error| error.to_string())?;
+        let (ours, added) = swap2::decide(&mut self.engine, &board, limits)?;
+        self.allowance.charge(limits.started.elapsed());
+        let colours = Colour::BOTH.into_iter().cycle();
+        self.stones =
+            points.iter().chain(&added).zip(colours).map(|(&point, colour)| (point, colour == ours)).collect();
+        let added = added.iter().map(|&point| coordinates(point, board.size())).join(" ");
+        Ok(if added.is_empty() { "SWAP".into() } else { added })
     }
 }
 

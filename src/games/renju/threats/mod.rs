@@ -1,11 +1,22 @@
 //! Forced play: what the threats on the board demand, and wins by fours (VCF) or by threats (VCT).
 
+mod defence;
+mod exhaustive;
+mod guided;
+mod proof;
+mod solution;
 mod vcf;
 mod vct;
+mod zone;
 
-use serde::Serialize;
-
+use self::proof::{StepId, Steps};
+pub use self::{
+    defence::Defences,
+    proof::{Proof, Step},
+    solution::{Effort, ForcedWin, SOLVE_EFFORT, Solution},
+};
 pub(super) use self::{
+    guided::Guided,
     vcf::{quick_win, win_by_fours},
     vct::Prover,
 };
@@ -15,7 +26,6 @@ use super::{
     point::Points,
     shape::{BLOCKED, NEIGHBOURS, Shape},
 };
-use crate::{renju::limits::Limits, search::Budget};
 
 /// What the side to move must do, in a game that is not over.
 #[derive(Clone, Copy)]
@@ -93,62 +103,14 @@ pub(super) fn last_resort(board: &mut Board) -> Point {
     legal.or(empty.iter().next()).expect("a game that is not over has an empty point")
 }
 
-/// Whether the side to move can force a win.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(tag = "method", rename_all = "snake_case")]
-pub enum ForcedWin {
-    /// It can make five at once.
-    Five {
-        /// That one move.
-        line: Vec<Point>,
-    },
-    /// It wins by continuous fours.
-    Vcf {
-        /// The fewest fours that do it, the one that cannot be stopped included.
-        fours: usize,
-        /// Those fours, with the blocks between them.
-        line: Vec<Point>,
-        /// Every move that starts a win by fours, of any length.
-        first_moves: Vec<Point>,
-    },
-    /// It wins by fours and threes.
-    Vct {
-        /// The win against the longest defence that was found, up to a four that cannot be stopped.
-        line: Vec<Point>,
-    },
-    /// It has no win by fours and threes.
-    None,
-    /// It has no win by fours, and the budget ended before one with threes was found or ruled out.
-    NoVcf,
-    /// The budget ended before a win by fours was found or ruled out.
-    Unknown,
-}
-
-impl ForcedWin {
-    /// Searches for the simplest kind of win on `board`, within `budget`.
-    pub fn find(board: &Board, budget: Budget) -> Self {
-        let mut board = board.clone();
-        let mut meter = Limits::new(budget).meter();
-        if board.ending().is_some() {
-            return Self::None;
-        } else if let Some(five) = board.points_that(board.mover(), Makes::Five).iter().next() {
-            return Self::Five { line: vec![five] };
-        }
-        match vcf::analyse(&mut board, &mut meter) {
-            None => Self::Unknown,
-            Some(Some((line, first_moves))) => Self::Vcf { fours: line.len().div_ceil(2), line, first_moves },
-            Some(None) => match Prover::default().prove(&mut board, &mut meter) {
-                None => Self::NoVcf,
-                Some(line) => line.map_or(Self::None, |line| Self::Vct { line }),
-            },
-        }
+/// The replies that a proof lists where the side to move [must lose](Demand::Lose): none to a four, and any one to a three.
+fn hopeless_replies(board: &mut Board, steps: &mut Steps) -> Vec<(Point, StepId)> {
+    if !board.points_that(board.mover().other(), Makes::Five).is_empty() {
+        return Vec::new();
     }
-
-    /// The winning line, or no moves.
-    pub fn line(&self) -> &[Point] {
-        match self {
-            Self::Five { line } | Self::Vcf { line, .. } | Self::Vct { line } => line,
-            Self::None | Self::NoVcf | Self::Unknown => &[],
-        }
-    }
+    let reply = last_resort(board);
+    board.push(reply);
+    let answer = demand(board);
+    board.undo();
+    if let Demand::Win(four) = answer { vec![(reply, steps.add_fours(&[four]))] } else { Vec::new() }
 }

@@ -17,8 +17,11 @@ use crate::{
 const ANY_LENGTH: u8 = u8::MAX;
 /// The fours that a quick search may try.
 const QUICK_NODES: u64 = 40;
+/// The same for a small search, which is charged one node for so many.
+const SMALL_NODES: u64 = 100;
+const FOURS_A_NODE: u64 = 3;
 
-struct Search<'a, 'b> {
+pub struct Fours<'a, 'b> {
     board: &'a mut Board,
     meter: &'a mut LimitMeter<'b>,
     /// For each position, a number of fours that is too few. A quick search does without.
@@ -33,17 +36,37 @@ pub fn quick_win(board: &mut Board) -> Option<Vec<Point>> {
         return None;
     }
     let mut meter = Limits::new(Budget::Nodes(QUICK_NODES)).meter();
-    Search { board, meter: &mut meter, failures: None, line: Vec::new() }.line(ANY_LENGTH)?
+    Fours::quick(board, &mut meter).within(ANY_LENGTH)?
+}
+
+/// A short win in at most so many `plies`, if a small search finds one. It is charged to `meter`, but does not end with that.
+pub fn short_win(board: &mut Board, plies: usize, meter: &mut LimitMeter) -> Option<Vec<Point>> {
+    if board.points_that(board.mover(), Makes::Four).is_empty() {
+        return None;
+    }
+    let fours = u8::try_from(plies.div_ceil(2)).unwrap_or(ANY_LENGTH);
+    let mut part = Limits::new(Budget::Nodes(SMALL_NODES)).meter();
+    let mut line = Fours::quick(board, &mut part).within(fours).flatten();
+    if line.is_none() {
+        line = Fours::complete(board, &mut part).within(fours).flatten();
+    }
+    while let Some(fewer) = line.as_ref().map(|line| line.len() / 2).filter(|&fewer| fewer > 0)
+        && let Some(Some(shorter)) = Fours::complete(board, &mut part).within(fewer as u8)
+    {
+        line = Some(shorter);
+    }
+    meter.count_many(part.nodes() / FOURS_A_NODE);
+    line
 }
 
 /// A shortest win, if there is any.
 pub fn win_by_fours(board: &mut Board, meter: &mut LimitMeter) -> Option<Option<Vec<Point>>> {
-    Search { board, meter, failures: Some(FxHashMap::default()), line: Vec::new() }.shortest()
+    Fours::complete(board, meter).shortest()
 }
 
 /// A shortest win and all the moves that start one, if there is any.
 pub fn analyse(board: &mut Board, meter: &mut LimitMeter) -> Option<Option<(Vec<Point>, Vec<Point>)>> {
-    let mut search = Search { board, meter, failures: Some(FxHashMap::default()), line: Vec::new() };
+    let mut search = Fours::complete(board, meter);
     let Some(line) = search.shortest()? else { return Some(None) };
     let mut first_moves = Vec::new();
     for four in search.fours().iter() {
@@ -52,8 +75,18 @@ pub fn analyse(board: &mut Board, meter: &mut LimitMeter) -> Option<Option<(Vec<
     Some(Some((line, first_moves)))
 }
 
-impl Search<'_, '_> {
-    fn line(&mut self, fours: u8) -> Option<Option<Vec<Point>>> {
+impl<'a, 'b> Fours<'a, 'b> {
+    /// A search in which each four builds on the last.
+    pub fn quick(board: &'a mut Board, meter: &'a mut LimitMeter<'b>) -> Self {
+        Self { board, meter, failures: None, line: Vec::new() }
+    }
+
+    pub fn complete(board: &'a mut Board, meter: &'a mut LimitMeter<'b>) -> Self {
+        Self { board, meter, failures: Some(FxHashMap::default()), line: Vec::new() }
+    }
+
+    /// A win by at most so many `fours`, if there is any.
+    pub fn within(&mut self, fours: u8) -> Option<Option<Vec<Point>>> {
         Some(self.wins(fours, None)?.then(|| self.line.drain(..).rev().collect()))
     }
 
@@ -61,9 +94,9 @@ impl Search<'_, '_> {
     fn shortest(&mut self) -> Option<Option<Vec<Point>>> {
         const SHORT: u8 = 4;
         for fours in 1.. {
-            if let Some(line) = self.line(fours)? {
+            if let Some(line) = self.within(fours)? {
                 return Some(Some(line));
-            } else if fours == SHORT && self.line(ANY_LENGTH)?.is_none() {
+            } else if fours == SHORT && self.within(ANY_LENGTH)?.is_none() {
                 break;
             }
         }

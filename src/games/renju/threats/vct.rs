@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Demand, demand, quick_win};
-use crate::renju::{Board, Colour, Point, board::Makes, limits::LimitMeter, point::Points, shape::Shape};
+use crate::renju::{Board, Colour, Point, limits::LimitMeter, point::Points, shape::Shape};
 
 const INFINITE: u32 = 1 << 30;
 /// Past this many positions for one attacker, about 25 MB, those that are still open are forgotten.
@@ -207,7 +207,7 @@ fn attacks(board: &mut Board) -> Expansion {
         return Expansion::Won(line);
     }
     let attacker = board.mover();
-    let threats = board.points_that(attacker, Makes::Four) | board.points_that(attacker, Makes::Three);
+    let threats = board.threats(attacker);
     Expansion::Moves(match forced {
         Some(moves) => moves & threats,
         None => board.allowed(attacker, threats),

@@ -3,6 +3,7 @@
 mod game;
 mod lessons;
 mod self_play;
+mod tuning;
 
 use std::{
     f32::consts::PI,
@@ -14,7 +15,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::lessons::{Lesson, Syllabus};
-pub use self::self_play::SelfPlay;
+pub use self::{self_play::SelfPlay, tuning::Tuning};
 use super::{
     Network, Point, SearchConstants, Transcript,
     network::{Gradient, Pass, Weights},

@@ -1,11 +1,23 @@
 //! Views of a game, as text and as pages.
 
+mod review;
+mod solution;
+
 use std::fmt;
 
 use itertools::Itertools;
+use serde::Serialize;
 use serde_json::json;
 
-use super::{Board, Colour, ForcedWin, Point, Record, Thought};
+pub(super) use self::{
+    review::summary,
+    solution::{defence_sentences, solution_sentences},
+};
+pub use self::{
+    review::{review_page, review_report},
+    solution::{defences, solution},
+};
+use super::{Board, Colour, Foul, Point, Record, Thought};
 use crate::{
     text::{counted, plain},
     viewer,
@@ -17,7 +29,7 @@ pub fn draw(board: &Board) -> String {
     let glyph = |point: Point| {
         let empty = if forbidden.iter().any(|foul| foul.0 == point) { '!' } else { '·' };
         let stone = board.stone(point).map_or(empty, |colour| ['X', 'O'][colour as usize]);
-        if board.moves().last() == Some(&point) { format!("[{stone}]") } else { format!(" {stone} ") }
+        if board.last_move() == Some(point) { format!("[{stone}]") } else { format!(" {stone} ") }
     };
     let row = |row: usize| {
         format!("{:2} {}", row + 1, (0..size).filter_map(|column| Point::new(column, row)).map(glyph).join(""))
@@ -42,31 +54,21 @@ impl fmt::Display for Thought {
     }
 }
 
-/// The forbidden points of `board`, and its forced win.
-pub fn solution(board: &Board, win: &ForcedWin) -> String {
-    let (mut board, line) = (board.clone(), win.line().iter().join(" "));
-    let forbidden = board.forbidden().iter().map(|(point, foul)| format!("{point} ({foul})")).join(", ");
-    let mover = board.mover();
-    let verdict = match (board.ending(), win) {
-        (Some(ending), _) => format!("The game is over. {ending}."),
-        (_, ForcedWin::Five { .. }) => format!("{mover} makes five at {line}."),
-        (_, ForcedWin::Vcf { fours, first_moves, .. }) => format!(
-            "{mover} wins by {} (VCF): {line}\nMoves that start a win by fours: {}",
-            counted(fours, "four", "fours"),
-            first_moves.iter().format(" ")
-        ),
-        (_, ForcedWin::Vct { .. }) => format!("{mover} has no win by fours, but wins by threats (VCT): {line}"),
-        (_, ForcedWin::None) => format!("{mover} is to move, and has no win by fours and threes."),
-        (_, ForcedWin::NoVcf) => {
-            format!("{mover} is to move, and has no win by fours. None by threats was found within the limit.")
-        }
-        (_, ForcedWin::Unknown) => format!("{mover} is to move. No win was found or ruled out within the limit."),
-    };
-    format!(
-        "{}\nForbidden to Black: {}\n{verdict}\n",
-        draw(&board),
-        if forbidden.is_empty() { "nothing" } else { &forbidden }
-    )
+/// What a page marks on one position.
+#[derive(Serialize)]
+pub(super) struct Marks {
+    mover: Colour,
+    forbidden: Vec<(Point, Foul)>,
+    ending: Option<String>,
+    five: Vec<Point>,
+}
+
+impl Marks {
+    pub fn new(mut board: Board) -> Self {
+        let ending = board.ending().map(|ending| ending.to_string());
+        let five = if ending.is_some() { board.five() } else { Vec::new() };
+        Self { mover: board.mover(), forbidden: board.forbidden(), ending, five }
+    }
 }
 
 fn result(record: &Record) -> String {
@@ -110,14 +112,21 @@ pub fn frames(record: &Record) -> impl Iterator<Item = String> {
 
 /// The replay page of a game, as one self-contained HTML file.
 pub fn page(record: &Record) -> String {
-    let forbidden = record.boards().map(|mut board| board.forbidden()).collect_vec();
+    let positions = record.boards().map(Marks::new).collect_vec();
     let title = format!("Five in a row, {} rule: {}", record.setup.rule, record.players.join(" against "));
-    let data = json!({"record": record, "forbidden": forbidden, "result": result(record)});
-    viewer::page(&title, concat!(include_str!("board.js"), include_str!("page.js")), &data)
+    let data = json!({"record": record, "positions": positions, "result": result(record)});
+    viewer::page(&title, concat!(include_str!("board.js"), include_str!("cards.js"), include_str!("page.js")), &data)
 }
 
 /// The page on which a person plays, starting from `board`.
 pub(super) fn live_page(board: &Board) -> String {
     let data = json!({"rule": board.rule(), "size": board.size(), "moves": board.moves()});
-    viewer::live_page("Renju", concat!(include_str!("board.js"), include_str!("play.js")), &data)
+    let scripts = [
+        include_str!("board.js"),
+        include_str!("cards.js"),
+        include_str!("table.js"),
+        include_str!("actions.js"),
+        include_str!("play.js"),
+    ];
+    viewer::live_page("Renju", &scripts.concat(), &data)
 }

@@ -1,165 +1,202 @@
-// A person plays. The game is kept here and in the address, and `web.rs` answers questions about it.
+// The page on which a person plays: its controls, and the drawing of `actions.state`.
 {
   const { data, stage, reasons, el, startPlayer } = viewer;
-  const { drawStones, thoughtCard } = goban;
+  const { named, forBlack, button, thoughtCard, verdictCard, verdictOverlay, showCourse } = cards;
+  const { state, goTo } = actions;
+  /** @type {Record<string, string>} */
+  const RULES = { renju: "Renju", standard: "standard gomoku", freestyle: "freestyle gomoku" };
+  const COLOURS = { black: "Black", white: "White" };
+  /** @type {Record<string, string>} */
+  const SIDES = { ...COLOURS, both: "both sides" };
+  const STRENGTHS = { 1: "1, beginner", 2: "2", 3: "3", 4: "4", 5: "5, strongest" };
+  const SIZES = Object.fromEntries(Array.from({ length: 16 }, (_, more) => [5 + more, `${5 + more}x${5 + more}`]));
 
-  /** @typedef {{rule: string, size: number, moves: string[]}} Game */
-  /** @typedef {{moves: string[], forbidden: [string, string][], ending: string | null, thought: Thought | null, policy: [string, number][], file: string}} Answer */
-  const FOULS = { 6: "an overline", 44: "a double four", 33: "a double three" };
-  const saved = new URLSearchParams(location.hash.slice(1));
-  /** @type {Game} */
-  let game = data;
-  /** @type {Answer} */
-  let shown = { moves: [], forbidden: [], ending: null, thought: null, policy: [], file: "" };
-  /** Counts the questions, so that the answer to one that is out of date is dropped. */
-  let asked = 0;
-  let [isBusy, notice] = [false, ""];
-
-  /** @type {(id: string, value: string, options: string[][]) => HTMLSelectElement} */
-  const menu = (id, value, options) => {
-    const select = /** @type {HTMLSelectElement} */ (
-      el("select", ...options.map(([value, text]) => new Option(text ?? value, value)))
-    );
-    [select.id, select.value] = [id, saved.get(id) ?? value];
-    if (!select.value) select.value = value;
+  /** @type {(id: string, options: Record<string, string>, value?: string) => HTMLSelectElement} */
+  const menu = (id, options, value) => {
+    const select = Object.assign(document.createElement("select"), { id });
+    select.append(...Object.entries(options).map(([name, text]) => new Option(text, name, false, name === value)));
     return select;
   };
-  /** @type {(text: string, act: () => void) => HTMLElement} */
-  const button = (text, act) => Object.assign(el("button", text), { onclick: act });
-  const side = menu("side", "black", [
-    ["black", "Black"],
-    ["white", "White"],
-    ["both", "both sides"],
-  ]);
-  const rule = menu("rule", game.rule, [
-    ["renju", "Renju"],
-    ["standard", "standard gomoku"],
-    ["freestyle", "freestyle gomoku"],
-  ]);
-  const strength = menu("strength", "3", [["1", "1, beginner"], ["2"], ["3"], ["4"], ["5", "5, strongest"]]);
-  const typed = Object.assign(document.createElement("input"), { id: "typed", size: 4, placeholder: "h8" });
-  const picker = Object.assign(document.createElement("input"), { id: "picker", type: "file", hidden: true });
-  const [board, status, thinking] = [el("canvas.square"), el("div.card"), el("div")];
-  [board.id, board.style.cursor, status.id, status.role] = ["board", "pointer", "status", "status"];
-
-  const mover = (plies = game.moves.length) => (plies % 2 ? "White" : "Black");
-  const isOurs = (plies = game.moves.length) => side.value === "both" || side.value === mover(plies).toLowerCase();
-
-  const redraw = startPlayer(1, () => {
-    const isHint = shown.policy.length > 0;
-    const best = isHint ? shown.thought?.line[0] : undefined;
-    drawStones(board, { size: game.size, moves: shown.moves, forbidden: shown.forbidden, heat: shown.policy, best });
-    const turn = isBusy ? "Thinking…" : `${mover()} to move.`;
-    status.replaceChildren(
-      el("h2", shown.ending ?? turn),
-      el("p", `Rule: ${rule.selectedOptions[0].text}, on ${game.size}x${game.size}.`),
-      el("p", notice),
+  /** @type {(id: string, properties: object) => HTMLInputElement} */
+  const input = (id, properties) => Object.assign(document.createElement("input"), { id }, properties);
+  /** @type {(text: string | Node, control: HTMLElement) => HTMLElement} */
+  const field = (text, control) => el("label", text, control);
+  /** @type {(text: string, name: string, wanted: () => number) => HTMLElement} */
+  const stepper = (text, name, wanted) =>
+    Object.assign(
+      button(text, () => goTo(wanted())),
+      { ariaLabel: name },
     );
-    const [heading, whose] = isHint
-      ? [`Hint: ${best}`, mover()]
-      : [`The engine played ${shown.moves.at(-1)}`, mover(shown.moves.length - 1)];
-    thinking.replaceChildren(shown.thought ? thoughtCard(heading, whose, shown.thought) : "");
-  });
 
-  /** @type {(path: string, body: BodyInit) => Promise<any>} the answer, or null if it failed or is out of date */
-  const post = async (path, body) => {
-    const question = ++asked;
-    [isBusy, notice] = [true, ""];
-    redraw();
-    const answer = await fetch(path, { method: "POST", body })
-      .then((response) => response.json())
-      .catch(() => ({ error: "The program has stopped. Start it again, and reload this page." }));
-    if (question !== asked) return null;
-    [isBusy, notice] = [false, answer.error ?? ""];
-    redraw();
-    return answer.error ? null : answer;
-  };
+  const asked = table.addressed(data);
+  const side = menu("side", SIDES, asked.side);
+  const rule = menu("rule", RULES, asked.rule);
+  const size = menu("size", SIZES, String(data.size));
+  const strength = menu(
+    "strength",
+    STRENGTHS,
+    new URLSearchParams(location.hash.slice(1)).get("strength") ?? sessionStorage.getItem("strength") ?? "3",
+  );
+  const shown = menu("shown", {});
+  const stone = menu("stone", COLOURS);
+  const first = menu("first", COLOURS);
+  const typed = input("typed", { size: 4, placeholder: "h8" });
+  const picker = input("picker", { type: "file", hidden: true });
+  const number = input("number", { type: "number", min: 1, value: 1 });
+  const numberName = el("span");
+  const numberField = field(numberName, number);
+  const back = button("", () => actions.show(table.games[state.game.parent]));
+  const board = Object.assign(el("canvas.square"), { id: "board" });
+  const status = Object.assign(el("div.card"), { id: "status", role: "status" });
+  const [answer, course, remark] = [el("div"), el("div.card"), el("div")];
+  const editor = el(
+    "div.card.tools",
+    el("h2", "Click to set up a stone, or to take one away"),
+    field("Stone", stone),
+    field("To move", first),
+    button("Clear", () => actions.edit({ black: [], white: [] })),
+    button("Done", () => actions.show(state.game)),
+  );
 
-  /** @type {(next: Game, wish?: object) => Promise<boolean>} goes to a position, and lets the engine move if it is to */
-  const goTo = async (next, wish = {}) => {
-    const answer = await post("/ask", JSON.stringify({ ...next, ...wish }));
-    if (answer) [game, shown] = [{ ...next, moves: answer.moves }, answer];
-    rule.value = game.rule;
-    redraw();
-    if (!answer) return false;
-    const address = {
-      side: side.value,
-      strength: strength.value,
-      rule: game.rule,
-      size: String(game.size),
-      moves: game.moves.join(" "),
-    };
-    history.replaceState(null, "", `#${new URLSearchParams(address)}`);
-    if (!shown.ending && !isOurs()) await goTo(game, { strength: Number(strength.value) });
-    return true;
-  };
+  /** @param {Insight} insight */
+  function insightCard({ heading, thought, sentences = [], overlay: { line = [] } }) {
+    if (thought) return thoughtCard(heading, state.game.positions[state.step].mover, thought);
+    const paragraphs = sentences.map((sentence) => el(sentence[0] === " " ? "p.note" : "p", sentence));
+    const stepThrough = line.length ? button("Step through it", () => actions.stepThrough(line)) : "";
+    return el("div.card", el("h2", heading), ...paragraphs, stepThrough);
+  }
+
+  /** What a review or the engine has said of the last move that is shown. */
+  function moveCard() {
+    const { game, step } = state;
+    const [thought, verdict] = [game.thoughts[step], game.verdicts[step - 1]];
+    if (verdict) return verdictCard(verdict);
+    return thought ? thoughtCard(`The engine played ${thought.line[0]}`, game.positions[step - 1].mover, thought) : "";
+  }
+
+  function statusLines() {
+    const { game, step, notice } = state;
+    const { mover, ending } = game.positions[step];
+    const isPast = step < game.moves.length;
+    return [
+      el("h2", state.asking ? "Thinking…" : (ending ?? `${named(mover)} to move.`)),
+      el("p", `Rule: ${RULES[game.rule]}, on ${game.size}x${game.size}. You play ${SIDES[game.side]}.`),
+      isPast ? el("p.note", `After move ${step} of ${game.moves.length}. Another move starts a variation.`) : "",
+      el("p.flagged", notice),
+    ];
+  }
+
+  function draw() {
+    const { game, step, insight, collection } = state;
+    if (!game) return status.replaceChildren(el("p.flagged", state.notice));
+    const { moves, positions, verdicts } = game;
+    goban.drawBoard(board, game, positions, step, insight?.overlay ?? verdictOverlay(verdicts[step - 1]));
+    status.replaceChildren(...statusLines());
+    answer.replaceChildren(insight ? insightCard(insight) : "");
+    remark.replaceChildren(insight ? "" : moveCard());
+    const chances = game.chances.map((chance, ply) =>
+      chance === null ? null : forBlack(positions[ply].mover, chance),
+    );
+    course.hidden = !moves.length;
+    showCourse(course, { moves, chances, verdicts }, step, goTo);
+
+    const names = table.games.map(({ name, moves }, place) => `${place + 1}. ${name} (${moves.length} moves)`);
+    shown.replaceChildren(...names.map((name) => new Option(name)));
+    shown.selectedIndex = table.games.indexOf(game);
+    back.textContent = game.isVariation ? "Back to the game" : "Previous game";
+    back.hidden = game.parent < 0;
+    editor.hidden = state.editing !== game;
+    first.value = game.first;
+    numberField.hidden = !collection;
+    number.max = String(collection?.games);
+    numberName.textContent = `Game of ${collection?.games} in ${collection?.file.name}`;
+  }
 
   /** @param {string} point */
-  const move = (point) => {
-    const foul = mover() === "Black" && shown.forbidden.find(([forbidden]) => forbidden === point);
-    if (isBusy || shown.ending) return;
-    if (foul) notice = `${point} is forbidden to Black: ${FOULS[/** @type {6 | 44 | 33} */ (Number(foul[1]))]}.`;
-    if (foul) redraw();
-    else goTo({ ...game, moves: [...game.moves, point] });
-  };
-  const undo = () => {
-    const plies = game.moves.length - (isOurs(game.moves.length - 1) ? 1 : 2);
-    if (plies >= 0) goTo({ ...game, moves: game.moves.slice(0, plies) });
-  };
-  const save = () => {
-    const href = URL.createObjectURL(new Blob([shown.file], { type: "text/plain" }));
-    Object.assign(el("a"), { href, download: "game.txt" }).click();
-  };
+  const choose = (point) => (state.editing ? actions.toggleStone(point, stone.value) : actions.play(point));
 
-  board.onclick = ({ offsetX, offsetY }) => {
-    const unit = board.clientWidth / (game.size + 1);
-    const [column, row] = [Math.floor(offsetX / unit) - 1, game.size - Math.floor(offsetY / unit)];
-    if (column >= 0 && row > 0) move(String.fromCharCode(97 + column) + row);
+  board.style.cursor = "pointer";
+  board.onclick = (click) => {
+    const point = goban.pointAt(board, state.game.size, click);
+    if (point) choose(point);
   };
-  typed.onchange = () => {
-    const point = typed.value.trim().toLowerCase();
+  typed.onkeydown = ({ key }) => {
+    const move = typed.value.trim().toLowerCase();
+    if (key !== "Enter" || !move) return;
     typed.value = "";
-    if (/^[a-t]\d\d?$/.test(point)) move(point);
-    else if (point) redraw(void (notice = `${point} is no point; type a column and a row, such as h8.`));
+    if (/^[a-t]\d\d?$/.test(move)) choose(move);
+    else if (move === "pass") actions.play(move);
+    else actions.say(`${move} is no point; type a column and a row, such as h8.`);
   };
-  picker.onchange = async () => {
-    const loaded = picker.files?.[0] && (await post(`/load/${game.rule}`, picker.files[0]));
-    picker.value = "";
-    if (loaded && side.value !== "both") side.value = mover(loaded.moves.length).toLowerCase();
-    if (loaded) goTo(loaded);
+  picker.onchange = () => {
+    if (picker.files?.[0]) actions.load(picker.files[0]);
+    [picker.value, number.value] = ["", "1"];
   };
-  side.onchange = () => goTo(game);
-  rule.onchange = () => goTo({ ...game, rule: rule.value });
+  number.onchange = () =>
+    state.collection && number.reportValidity() && actions.load(state.collection.file, Number(number.value));
+  shown.onchange = () => actions.show(table.games[shown.selectedIndex]);
+  first.onchange = () => actions.edit({ first: first.value });
+  strength.onchange = () => sessionStorage.setItem("strength", strength.value);
+  addEventListener("hashchange", () => actions.openAddress());
+  addEventListener("keydown", (event) => {
+    const wanted = { ArrowLeft: state.step - 1, ArrowRight: state.step + 1, Home: 0, End: Infinity }[event.key];
+    const isTyping =
+      event.target instanceof HTMLSelectElement ||
+      (event.target instanceof HTMLInputElement && event.target.value !== "");
+    if (wanted === undefined || isTyping || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    goTo(wanted);
+  });
 
-  const field = (/** @type {string} */ text, /** @type {HTMLElement} */ control) => el("label", text, control);
-  stage.append(
-    board,
-    el("p.note", "× is forbidden to Black. A hint's squares give the network's chance for each move, in percent."),
-  );
+  const steppers = [
+    stepper("|←", "First position", () => 0),
+    stepper("←", "Step back", () => state.step - 1),
+    stepper("→", "Step forward", () => state.step + 1),
+    stepper("→|", "Last position", () => Infinity),
+  ];
+  const key =
+    "× is forbidden to Black. A green square is the move to play. A number in a square is its share of the search, in percent. Stones on blue squares are a forced win.";
+  stage.append(board, el("div.tools", ...steppers, button("Undo", actions.undo), back), el("p.note", key));
   reasons.append(
     status,
     el(
       "div.card.tools",
-      button("New game", () => goTo({ ...game, moves: [] })),
-      button("Undo", undo),
-      button("Hint", () => isBusy || goTo(game, { hint: true })),
-      button("Save", save),
-      button("Load", () => picker.click()),
-      picker,
+      field("Next game: you play", side),
+      field("Rule", rule),
+      field("Size", size),
+      button("New game", () => actions.newGame(rule.value, Number(size.value), side.value)),
     ),
+    editor,
     el(
       "div.card.tools",
-      field("You play", side),
-      field("Rule", rule),
+      button("Hint", actions.hint),
+      button("Solve", actions.solve),
+      button("Defences", actions.defend),
+      button("Review", actions.review),
+      button("Engine moves", actions.handOver),
       field("Strength", strength),
       field("Type a move", typed),
     ),
-    thinking,
+    answer,
+    course,
+    remark,
+    el(
+      "div.card.tools",
+      button("Save", actions.save),
+      button("Load", () => picker.click()),
+      button("Set up a position", actions.setUp),
+      picker,
+      numberField,
+      field("Games in this tab", shown),
+    ),
   );
-  const resumed = {
-    rule: rule.value,
-    size: Number(saved.get("size") ?? game.size),
-    moves: saved.get("moves")?.match(/\S+/g) ?? game.moves,
-  };
-  goTo(resumed).then((worked) => worked || goTo(data));
+  state.strength = () => Number(strength.value);
+  state.redraw = startPlayer(1, draw);
+  actions.openAddress().then(async (worked) => {
+    if (worked) return;
+    const { notice } = state;
+    history.replaceState(null, "", "#");
+    await actions.openAddress();
+    actions.say(notice);
+  });
 }

@@ -2,10 +2,12 @@
 //!
 //! The page holds the game and sends all its moves each time, so any number of tabs can play.
 
+mod answers;
+
 use std::{
     io::{self, Read},
     net::{Ipv4Addr, SocketAddr, TcpListener},
-    sync::{Mutex, PoisonError},
+    sync::Mutex,
     time::Duration,
 };
 
@@ -13,37 +15,15 @@ use oxhttp::{
     ListeningServer, Server,
     model::{Body, Method, Request, Response, StatusCode, header},
 };
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{
-    Board, Engine, Games, Point, Rule, Transcript,
-    games::{self, result_for_black},
-    view,
-};
-use crate::{
-    search::Budget,
-    text::{self, InputError},
-};
+use self::answers::Question;
+use super::{Board, Engine, view};
+use crate::text::{self, MAX_FILE_BYTES};
 
-const MAX_REQUEST_BYTES: u64 = 1 << 20;
+const MAX_QUESTION_BYTES: u64 = 1 << 20;
 /// A silent connection is closed after this. Browsers keep a spare one for up to a minute.
 const IDLE_LIMIT: Duration = Duration::from_secs(75);
-/// The simulations for a move at each strength, from 1.
-const STRENGTHS: [u64; 5] = [1, 40, 600, 10_000, 120_000];
-/// A hint is given at this strength.
-const HINT: usize = 4;
-
-#[derive(Deserialize)]
-struct Question {
-    rule: Rule,
-    size: usize,
-    moves: Vec<Point>,
-    /// For the engine's move.
-    strength: Option<usize>,
-    #[serde(default)]
-    hint: bool,
-}
 
 /// The board, being served on 127.0.0.1.
 pub struct Site {
@@ -100,54 +80,32 @@ fn respond(request: &mut Request<Body>, engine: &Mutex<Engine>, page: &str) -> (
     let failure = |status, message: &dyn std::fmt::Display| {
         (status, "application/json", json!({"error": message.to_string()}).to_string())
     };
+    let (method, uri) = (request.method().clone(), request.uri().clone());
+    let limit = if uri.path() == "/load" { MAX_FILE_BYTES } else { MAX_QUESTION_BYTES };
     let mut bytes = Vec::new();
     if !is_from_our_page(request) {
         return failure(StatusCode::FORBIDDEN, &"only this program's own page may ask");
-    } else if !request
-        .body_mut()
-        .take(MAX_REQUEST_BYTES + 1)
-        .read_to_end(&mut bytes)
-        .is_ok_and(|length| length as u64 <= MAX_REQUEST_BYTES)
-    {
-        return failure(StatusCode::PAYLOAD_TOO_LARGE, &"that is larger than the limit of 1 MiB");
+    } else if !request.body_mut().take(limit + 1).read_to_end(&mut bytes).is_ok_and(|length| length as u64 <= limit) {
+        return failure(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            &format!("that is larger than the limit of {} MiB", limit >> 20),
+        );
     }
-    let answer = match (request.method(), request.uri().path().split_once("/load/").ok_or(request.uri().path())) {
-        (&Method::GET, Err("/")) => return (StatusCode::OK, "text/html; charset=utf-8", page.into()),
-        (&Method::POST, Err("/ask")) => {
-            text::parse_json(&text::decode(bytes), "a question").and_then(|question| ask(question, engine))
-        }
-        (&Method::POST, Ok(("", rule))) => Games::parse(&games::decode(bytes), Rule::named(rule).unwrap_or_default())
-            .and_then(|games| games.pick(None))
-            .map(|game| json!({"rule": game.rule, "size": game.size, "moves": game.moves})),
+    let question = |bytes| text::parse_json::<Question>(&text::decode(bytes), "a question");
+    let answer = match (method, uri.path()) {
+        (Method::GET, "/") => return (StatusCode::OK, "text/html; charset=utf-8", page.into()),
+        (Method::POST, "/ask") => question(bytes).and_then(|question| question.play(engine)),
+        (Method::POST, "/hint") => question(bytes).and_then(|question| question.hint(engine)),
+        (Method::POST, "/solve") => question(bytes).and_then(Question::solve),
+        (Method::POST, "/defend") => question(bytes).and_then(Question::defend),
+        (Method::POST, "/review") => question(bytes).and_then(|question| question.review(engine)),
+        (Method::POST, "/save") => question(bytes).and_then(Question::save),
+        (Method::POST, "/load") => answers::load(&bytes, uri.query().unwrap_or_default()),
         _ => return failure(StatusCode::NOT_FOUND, &"there is nothing here"),
     };
     // A refusal is an answer too, which the page shows.
     answer.map_or_else(
         |error| failure(StatusCode::OK, &error),
         |answer| (StatusCode::OK, "application/json", answer.to_string()),
-    )
-}
-
-fn ask(Question { rule, size, moves, strength, hint }: Question, engine: &Mutex<Engine>) -> Result<Value, InputError> {
-    let mut board = Board::after(rule, size, &moves)?;
-    let (mut thought, mut policy) = (None, Vec::new());
-    if let Some(strength) = strength.or(hint.then_some(HINT)).filter(|_| board.ending().is_none()) {
-        let mut engine = engine.lock().unwrap_or_else(PoisonError::into_inner);
-        engine.budget = Budget::Nodes(STRENGTHS[strength.clamp(1, STRENGTHS.len()) - 1]);
-        // What a hint has found must not make a weak opponent strong.
-        if strength < HINT {
-            engine.new_game();
-        }
-        thought = engine.think(&board);
-        match &thought {
-            Some(thought) if !hint => board.play(thought.line[0])?,
-            _ => policy = engine.policy(&board),
-        }
-    }
-    let result = board.ending().map(|ending| result_for_black(ending.winner()));
-    let file = Transcript { moves: board.moves().to_vec(), result, ..Transcript::new(rule, size) }.to_string();
-    let ending = board.ending().map(|ending| ending.to_string());
-    Ok(
-        json!({"moves": board.moves(), "forbidden": board.forbidden(), "ending": ending, "thought": thought, "policy": policy, "file": file}),
     )
 }
