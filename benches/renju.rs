@@ -19,29 +19,30 @@ fn games(size: usize, count: u64) -> Vec<Record> {
     (0..count).map(game).collect()
 }
 
-/// Over whole moves, so that the solver's share of the time counts against it.
+/// Over about 10 s of whole moves, so that the solver's share of the time counts against it.
 fn simulations_a_second(games: &[Record], threads: usize, time: Duration) -> f64 {
     let (mut simulations, mut spent) = (0, Duration::ZERO);
-    for board in games.iter().flat_map(|game| game.boards().skip(10).step_by(10)) {
+    let positions = (10.0 / time.as_secs_f64()) as usize;
+    let is_open = |board: &Board| {
+        Engine::new(Network::shipped(), Budget::Nodes(500)).think(board).is_some_and(|it| it.simulations > 400)
+    };
+    for board in games.iter().flat_map(|game| game.boards().skip(10).step_by(10)).filter(is_open).take(positions) {
         let (mut engine, started) = (Engine::new(Network::shipped(), Budget::Time(time)), Instant::now());
         engine.threads = threads.try_into().unwrap();
         simulations += engine.think(&board).map_or(0, |thought| thought.simulations);
         spent += started.elapsed();
-        if spent > Duration::from_secs(3) {
-            break;
-        }
     }
     simulations as f64 / spent.as_secs_f64()
 }
 
 fn main() {
     let (usual, large) = (games(15, 150), games(20, 10));
-    for (games, threads, ms) in [(&usual, 1, 100), (&usual, 1, 1000), (&usual, 2, 100), (&large, 1, 100)] {
+    for (games, threads, ms) in [(&usual, 1, 300), (&usual, 2, 300), (&usual, 1, 3000), (&large, 1, 300)] {
         let speed = simulations_a_second(games, threads, Duration::from_millis(ms));
         println!("{0}x{0}, {threads} threads, {ms} ms a move: {speed:.0} simulations a second", games[0].setup.size);
     }
 
-    let (boards, started) = (usual[..10].iter().flat_map(Record::boards).collect_vec(), Instant::now());
+    let (boards, started) = (usual[..3].iter().flat_map(Record::boards).collect_vec(), Instant::now());
     let wins = boards.iter().filter(|board| !ForcedWin::find(board, Budget::Nodes(100_000)).line().is_empty()).count();
     println!("Solver: {:.1?} a position, {wins} wins in {}", started.elapsed() / boards.len() as u32, boards.len());
 
@@ -60,7 +61,7 @@ fn main() {
     for count in [15, 150] {
         let (transcripts, started) = (usual[..count].iter().map(Record::transcript).collect_vec(), Instant::now());
         Training { epochs: 4, rate: 0.01, seed: 0, checkpoint: None }
-            .run(&Network::random(0), &transcripts, |_| {})
+            .run(&Network::random(0).grown(Network::shipped().blocks(), 0), &transcripts, |_| {})
             .unwrap();
         println!("Training on {count} games: {:.1?} an epoch", started.elapsed() / 4);
     }

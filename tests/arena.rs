@@ -166,3 +166,18 @@ fn the_tuner_finds_the_top_of_a_noisy_hill() {
         assert!(height(&tuned.values) > -0.2 && tuned.fresh_seed > last_seed && trials <= 3000, "{tuned:?} {trials}");
     }
 }
+
+#[test]
+fn the_tuner_climbs_to_the_top_by_noisy_duels() {
+    let parameters = ["k=0..20", "x=0.0..1.0"].map(|text| text.parse().unwrap()).to_vec();
+    let height = |values: &[f64]| -((values[0] - 7.0) / 10.0).powi(2) - (2.0 * (values[1] - 0.3)).powi(2);
+    for seed in 0..10 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let tuned = Tuner { parameters: parameters.clone(), trials: 2000, seed }.climb(&[16.0, 0.9], |duels| {
+            let leads = duels.iter().map(|duel| height(&duel.settings[0]) - height(&duel.settings[1]));
+            Ok::<_, ()>(leads.map(|lead| (lead + 2.0 * rng.f64() - 1.0).signum()).collect())
+        });
+        let values = tuned.unwrap().values;
+        assert!(values[0].fract() == 0.0 && height(&values) > -0.1, "{values:?}");
+    }
+}

@@ -14,10 +14,6 @@ pub struct SearchConstants {
     pub exploration_growth: f32,
     /// How much worse than its position an untried move is expected to be.
     pub first_play_reduction: f32,
-    /// How far a position's value leans to its better moves.
-    pub greed: f32,
-    /// How much less it explores where one side is far ahead.
-    pub confidence: f32,
     /// The policy's logits are divided by this, so more than 1 flattens it.
     pub temperature: f32,
     /// The share of the budget in which the solver looks for a win by threats.
@@ -28,24 +24,15 @@ pub struct SearchConstants {
 
 impl Default for SearchConstants {
     fn default() -> Self {
-        let Puct { exploration, exploration_growth, first_play_reduction, greed, confidence } = Puct::default();
-        Self {
-            exploration,
-            exploration_growth,
-            first_play_reduction,
-            greed,
-            confidence,
-            temperature: 1.0,
-            attack: 0.1,
-            check: 0.04,
-        }
+        let Puct { exploration, exploration_growth, first_play_reduction } = Puct::default();
+        Self { exploration, exploration_growth, first_play_reduction, temperature: 1.0, attack: 0.1, check: 0.04 }
     }
 }
 
 impl SearchConstants {
     pub(super) fn puct(&self) -> Puct {
-        let Self { exploration, exploration_growth, first_play_reduction, greed, confidence, .. } = *self;
-        Puct { exploration, exploration_growth, first_play_reduction, greed, confidence }
+        let Self { exploration, exploration_growth, first_play_reduction, .. } = *self;
+        Puct { exploration, exploration_growth, first_play_reduction }
     }
 
     /// Fails unless each is in the range in which the search works, and keeps its time.
@@ -54,8 +41,6 @@ impl SearchConstants {
             ("exploration", self.exploration.into(), 0.01..=10.0),
             ("exploration_growth", self.exploration_growth.into(), 0.0..=10.0),
             ("first_play_reduction", self.first_play_reduction.into(), 0.0..=2.0),
-            ("greed", self.greed.into(), 0.0..=20.0),
-            ("confidence", self.confidence.into(), 0.0..=0.95),
             ("temperature", self.temperature.into(), 0.1..=10.0),
             ("attack", self.attack, 0.0..=0.5),
             ("check", self.check, 0.0..=0.1),

@@ -34,15 +34,11 @@ pub struct Puct {
     /// First-play urgency: an untried move is expected to be this much worse than its position, once
     /// the likely ones are tried.
     pub first_play_reduction: f32,
-    /// How far a position's value leans to its better moves. At 0 it is the plain mean of its simulations.
-    pub greed: f32,
-    /// How much less it explores where one side is far ahead, and values differ less. At 0 that plays no part.
-    pub confidence: f32,
 }
 
 impl Default for Puct {
     fn default() -> Self {
-        Self { exploration: 0.85, exploration_growth: 0.22, first_play_reduction: 0.27, greed: 0.0, confidence: 0.0 }
+        Self { exploration: 0.85, exploration_growth: 0.22, first_play_reduction: 0.27 }
     }
 }
 
@@ -124,13 +120,11 @@ impl<M: Copy> Graph<M> {
             visits += edge.visits as f32;
             tried_prior += edge.prior;
         }
-        let value = node.value();
-        let doubt = 1.0 - puct.confidence * value * value;
-        let exploration = (puct.exploration + puct.exploration_growth * f32::log10(visits)) * visits.sqrt() * doubt;
+        let exploration = (puct.exploration + puct.exploration_growth * f32::log10(visits)) * visits.sqrt();
 
         // Untried moves differ only in their priors, so the likeliest stands for them all.
         let mut best = untried.first().map(|edge| {
-            let first_play_urgency = value - doubt * puct.first_play_reduction * f32::sqrt(tried_prior);
+            let first_play_urgency = node.value() - puct.first_play_reduction * f32::sqrt(tried_prior);
             (tried.len(), first_play_urgency + exploration * edge.prior)
         });
         for (place, edge) in tried.iter().enumerate() {
@@ -149,22 +143,19 @@ impl<M: Copy> Graph<M> {
     }
 
     /// Works out a node's value and proof from its children.
-    pub fn update(&self, node: &Node<M>, branches: &Branches<M>, puct: &Puct) {
-        /// Greed multiplies a move's weight by no less and no more than these.
-        const LEANING: (f32, f32) = (0.1, 4.0);
-        let before = node.value();
+    pub fn update(&self, node: &Node<M>, branches: &Branches<M>) {
         // The node's own estimate counts as one visit.
         let mut total = node.estimate;
         let mut weight = 1.0;
         let mut best_proven = Ordering::Less;
         let mut all_proven = branches.tried == branches.edges.len() && !branches.is_pruned;
         for edge in &branches.edges[..branches.tried] {
-            let Outcome { value, proven } = self.outcome(node, edge).unwrap_or(Outcome { value: before, proven: None });
+            let Outcome { value, proven } =
+                self.outcome(node, edge).unwrap_or(Outcome { value: node.value(), proven: None });
             // A move that is known to lose will not be played, however long it looked good.
             let visits = if proven == Some(Ordering::Less) { 1.0 } else { edge.visits as f32 };
-            let share = visits * (1.0 + puct.greed * (value - before)).clamp(LEANING.0, LEANING.1);
-            total += share * value;
-            weight += share;
+            total += visits * value;
+            weight += visits;
             best_proven = best_proven.max(proven.unwrap_or(Ordering::Less));
             all_proven &= proven.is_some();
         }
@@ -174,7 +165,7 @@ impl<M: Copy> Graph<M> {
     }
 
     /// Records that `step` from the root loses, if it has been tried.
-    pub fn refute(&self, step: M, puct: &Puct)
+    pub fn refute(&self, step: M)
     where
         M: Eq,
     {
@@ -190,7 +181,7 @@ impl<M: Copy> Graph<M> {
             *branches = Branches::default();
             child.judge(Appraisal::Proven(if root.side == child.side { Ordering::Less } else { Ordering::Greater }));
         }
-        self.update(root, &root.branches(), puct);
+        self.update(root, &root.branches());
     }
 
     /// Keeps only what can be reached from `root`, which becomes the [`ROOT`].

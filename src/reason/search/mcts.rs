@@ -140,7 +140,7 @@ impl<M: Copy + Eq> Mcts<M> {
     /// Records that `step` from the last search's position loses, as some other method has proven.
     pub fn refute(&mut self, step: M) {
         if !self.graph.is_empty() {
-            self.graph.refute(step, &self.puct);
+            self.graph.refute(step);
         }
     }
 
@@ -184,7 +184,7 @@ impl<G: Game> Search<'_, G> {
 
     /// Records that `step` loses, as some other method has proven.
     pub fn refute(&mut self, step: G::Move) {
-        self.0.shared.graph.refute(step, &self.0.shared.puct);
+        self.0.shared.graph.refute(step);
     }
 }
 

@@ -107,7 +107,7 @@ impl<'a, G: Game> Worker<'a, G> {
             let mut branches = node.branches();
             let Some(place) = graph.most_urgent(node, &branches, puct) else {
                 // Every move that it has loses. That proves it lost, unless some were left out.
-                graph.update(node, &branches, puct);
+                graph.update(node, &branches);
                 return if branches.is_pruned { Leaf::Unexpanded(Moves::All) } else { Leaf::Terminal(id) };
             };
             let edge = branches.follow(place);
@@ -135,7 +135,7 @@ impl<'a, G: Game> Worker<'a, G> {
 
     /// Turns each virtual loss on the path into a visit, and updates the values from `leaf` up to the root.
     fn back_up(&self, leaf: NodeId) {
-        let Shared { graph, puct, .. } = self.shared;
+        let graph = self.shared.graph;
         let mut child = leaf;
         for branch in self.path.iter().rev() {
             let node = graph.node(branch.node);
@@ -146,7 +146,7 @@ impl<'a, G: Game> Worker<'a, G> {
                 edge.child = Some(child);
                 edge.visits += 1;
                 edge.virtual_losses = edge.virtual_losses.saturating_sub(1);
-                graph.update(node, branches, puct);
+                graph.update(node, branches);
             }
             child = branch.node;
         }

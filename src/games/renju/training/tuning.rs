@@ -11,18 +11,14 @@ use crate::{
     search::Budget,
 };
 
-/// The constants that are fitted, with their ranges. The solver's shares are not: they cost time, but no simulations.
-const RANGES: [(&str, f64, f64); 5] = [
-    ("exploration", 0.2, 1.8),
-    ("first_play_reduction", 0.0, 0.8),
-    ("greed", 0.0, 8.0),
-    ("confidence", 0.0, 0.95),
-    ("temperature", 0.6, 2.0),
-];
+/// The constants that are fitted, with their ranges. The solver's shares cost time but no simulations, and the
+/// exploration's growth trades against the exploration itself, so games of so many simulations cannot tell those.
+const RANGES: [(&str, f64, f64); 3] =
+    [("exploration", 0.2, 1.8), ("first_play_reduction", 0.0, 0.8), ("temperature", 0.6, 2.0)];
 
 fn fitted(constants: &mut SearchConstants) -> [&mut f32; RANGES.len()] {
-    let SearchConstants { exploration, first_play_reduction, greed, confidence, temperature, .. } = constants;
-    [exploration, first_play_reduction, greed, confidence, temperature]
+    let SearchConstants { exploration, first_play_reduction, temperature, .. } = constants;
+    [exploration, first_play_reduction, temperature]
 }
 
 /// How to fit a network's [`SearchConstants`].

@@ -19,7 +19,7 @@ use crate::renju::{Board, Network, Ply, Point, limits::LimitMeter, network::Pass
 pub const ANY_LENGTH: usize = 1000;
 
 /// The search stops at so many positions, which take about 300 MB.
-const MAX_NODES: usize = 1_000_000;
+const MAX_NODES: usize = 500_000;
 /// Proof numbers stay finite, so that they can be subtracted.
 const MAX_NUMBER: f32 = 1e30;
 /// A move is searched until it is so many times worse than the next. That saves going back and forth between
