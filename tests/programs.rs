@@ -94,7 +94,12 @@ fn harass(scratch: &Scratch, command: &str) -> usize {
 }
 
 const ARENA: &str = "tron-asp arena survive starter --size 12 --games 30 --json --results";
-const SELF_PLAY: &str = "renju-play selfplay --games 150 --nodes 5 --size 9 --epochs 4 --match-games 20";
+/// A network without blocks is quick even in a debug build.
+const SELF_PLAY: &str = concat!(
+    "renju-play selfplay --games 150 --nodes 5 --size 9 --epochs 4 --match-games 4 --weights '",
+    env!("CARGO_MANIFEST_DIR"),
+    "/tests/stored/renju-weights-1.json'"
+);
 
 fn score(scratch: &Scratch, results: &str) -> serde_json::Value {
     shell(scratch, &format!("{ARENA} {results}")).json()["rows"][0]["against"].take()

@@ -23,7 +23,7 @@ const STORED: &str = "tests/stored/renju-1.json";
 
 #[test]
 fn solutions() {
-    insta::assert_snapshot!("by_threats", renju(&["solve", "h8 a1 i8 o1 h9 o15"]).succeeds());
+    insta::assert_snapshot!("by_threats", renju(&["solve", "--white", "h8 i8 h9 i7", "--to-move", "white"]).succeeds());
     let told = renju(&["solve", "h8", "g6", "f6", "g5", "f7", "g4", "h7", "a1", "g2", "--json"]).json();
     assert_eq!(
         (&told["forbidden"], &told["win"]["first_moves"]),

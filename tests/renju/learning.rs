@@ -1,6 +1,9 @@
 //! Training and self-play.
 
-use std::{fs, panic, sync::LazyLock};
+use std::{
+    fs, panic,
+    sync::{Arc, LazyLock},
+};
 
 use ludologic::{
     renju::{Board, Engine, Network, Progress, Rule, Training, Transcript, random_opening},
@@ -9,11 +12,15 @@ use ludologic::{
 
 use crate::{common::Scratch, play, renju};
 
-/// Quick games of the shipped network.
+/// A network without blocks, which is quick even in a debug build.
+const PLAIN: &str = "tests/stored/renju-weights-1.json";
+
+/// Quick games of that network.
 static GAMES: LazyLock<Vec<Transcript>> = LazyLock::new(|| {
+    let network = Arc::new(Network::load(PLAIN).unwrap());
     let game = |seed| {
-        let mut engines = [(); 2].map(|()| Engine::new(Network::shipped(), Budget::Nodes(1)));
-        let start = random_opening(&Board::new(Rule::Renju, 11).unwrap(), &Network::shipped(), seed);
+        let mut engines = [(); 2].map(|()| Engine::new(network.clone(), Budget::Nodes(1)));
+        let start = random_opening(&Board::new(Rule::Renju, 11).unwrap(), &network, seed);
         play(&start, engines.each_mut().map(|engine| engine as _)).transcript()
     };
     (0..150).map(game).collect()
@@ -104,7 +111,7 @@ fn shards_of_self_play_make_the_games_and_the_network_of_one_run() {
     let run = |folder: &str, shard: &[&str]| {
         let options =
             ["--games", "130", "--nodes", "2", "--size", "7", "--match-games", "0", "--epochs", "1", "--mixed"];
-        renju(&[&["selfplay", &scratch.path(folder)], &options[..], shard].concat()).stderr
+        renju(&[&["selfplay", &scratch.path(folder), "--weights", PLAIN], &options[..], shard].concat()).stderr
     };
     run("whole", &[]);
     assert!(run("first", &["--shard", "1/2"]).contains("lacks 1 file"));
@@ -118,8 +125,7 @@ fn shards_of_self_play_make_the_games_and_the_network_of_one_run() {
 
 #[test]
 fn new_blocks_change_nothing_until_they_are_trained() {
-    let (plain, start) =
-        (Network::load("tests/stored/renju-weights-1.json").unwrap(), crate::board(Rule::Renju, "h8 i9 j6"));
+    let (plain, start) = (Network::load(PLAIN).unwrap(), crate::board(Rule::Renju, "h8 i9 j6"));
     let grown = plain.grown(2, 0);
     assert_eq!((plain.blocks(), grown.blocks()), (0, 2));
     let [before, after] = [plain, grown].map(|network| Engine::new(network.into(), Budget::Nodes(1)).policy(&start));
