@@ -186,3 +186,12 @@ fn swap2_proposes_three_stones_and_takes_the_better_colour() {
         assert!(replies(&format!("START 15|SWAP2BOARD|{bad}|DONE"))[1].starts_with("ERROR"), "{bad}");
     }
 }
+
+#[test]
+fn the_manager_sets_the_threads_unless_the_user_has() {
+    let told = |jobs: &str, asked: u32| {
+        let commands = format!("START 15\nINFO thread_num {asked}\nTURN 7,7\n");
+        run(PROGRAM, &["bot", "--nodes", "10", "--jobs", jobs], &commands).succeeds()
+    };
+    assert!(told("1", 3).contains("3 threads") && told("2", 1).contains("2 threads"));
+}

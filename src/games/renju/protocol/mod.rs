@@ -61,6 +61,7 @@ pub(super) fn numbered_rule(number: i64) -> Option<Rule> {
 pub fn run_bot(engine: Engine, rule: Rule, input: impl BufRead, output: impl Write + Send) -> io::Result<()> {
     let stop = StopRequests::default();
     let bot = Bot {
+        has_own_threads: engine.threads > NonZeroUsize::MIN,
         engine,
         stop: &stop,
         is_under_yixin: false,
@@ -132,6 +133,8 @@ fn has_list(command: &str) -> bool {
 
 struct Bot<'a> {
     engine: Engine,
+    /// Managers ask for one thread as a matter of course, which must not undo the user's choice of more.
+    has_own_threads: bool,
     stop: &'a StopRequests,
     is_under_yixin: bool,
     /// Or the number of one that we do not play.
@@ -265,7 +268,7 @@ impl<'a> Bot<'a> {
             return;
         };
         match key.to_lowercase().as_str() {
-            "thread_num" => {
+            "thread_num" if !self.has_own_threads => {
                 self.engine.threads =
                     NonZeroUsize::new(value.clamp(0, MAX_THREADS) as usize).unwrap_or(NonZeroUsize::MIN)
             }
@@ -313,7 +316,9 @@ impl<'a> Bot<'a> {
                 *point = point.mirrored(YIXIN_SYMMETRY, board.size());
             }
         }
-        let mut reply = format!("MESSAGE {} rule: {}\n", board.rule(), thoughts[0]);
+        let threads = self.engine.threads.get();
+        let threads = if threads > 1 { format!(", {threads} threads") } else { String::new() };
+        let mut reply = format!("MESSAGE {} rule{threads}: {}\n", board.rule(), thoughts[0]);
         if count > 1 {
             for (thought, rank) in thoughts.iter().zip(1..) {
                 reply += &format!("MESSAGE ({rank}) {}: {thought}\n", thought.line[0]);

@@ -25,6 +25,8 @@ pub const SOLVE_EFFORT: Effort = Effort { finding: Budget::Nodes(2_000_000), sho
 const SHORT: usize = 5;
 /// The share of the budget for those.
 const SHORT_SHARE: f64 = 0.01;
+/// A puzzle is spoilt if such a win is missed, so the search for one may take so many times the budget for shortening.
+const SHORT_OVERTIME: f64 = 3.0;
 /// If no win is found, this share more goes to ruling out those by fours and threes.
 const THREES_SHARE: f64 = 0.05;
 
@@ -34,6 +36,7 @@ pub struct Effort {
     /// The search for a win ends with this.
     pub finding: Budget,
     /// Once it has one, the search for a shorter win ends with this. It counts from the start too.
+    /// That for a win in three moves may take three times as much, within `finding`.
     pub shortening: Budget,
 }
 
@@ -107,8 +110,7 @@ impl Solution {
         let meter = Limits::new(effort.finding).meter();
         let mut search = Search { board: board.clone(), guided: Guided::new(&network), meter, best: None, at_least: 1 };
         let mut win = search.simplest_win();
-        search.meter.limit_to(effort.shortening);
-        search.shorten();
+        search.shorten(effort.shortening);
         let proof = search.best.map(|step| search.guided.steps.proof(step));
         if let (ForcedWin::Vct { line }, Some(proof)) = (&mut win, &proof) {
             *line = proof.line();
@@ -194,11 +196,13 @@ impl Search<'_> {
     }
 
     /// Closes in on the shortest win from both sides.
-    fn shorten(&mut self) {
+    fn shorten(&mut self, budget: Budget) {
         if self.best.is_none() {
             return;
         }
+        self.meter.limit_to(budget.times(SHORT_OVERTIME));
         self.search_exhaustively(SHORT, 1.0);
+        self.meter.limit_to(budget);
         while let Some(plies) = self.best_plies().filter(|&plies| plies > self.at_least)
             && let Some(Some(shorter)) = self.guided.win(&mut self.board, plies - 2, &mut self.meter)
         {
