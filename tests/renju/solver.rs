@@ -82,15 +82,16 @@ fn a_win_that_is_proven_shortest_is_as_long_as_minimax_finds() {
 }
 
 #[test]
-fn a_quiet_move_may_win_soonest() {
-    let mut board = board(Rule::Renju, "e8 f9 f7 g6 e9 e7 d8 f10 c8 f8 d6 f11 f12 e11 d7 d5");
-    let solution = Solution::find(&board, SOLVE_EFFORT);
-    let proof = solution.proof.as_ref().unwrap();
-    assert!(solution.is_shortest() && proof.line().len() == 7, "{solution:?}");
-    assert_eq!(proofs::check(&board, proof), Ok(()));
-    // It is no four and no three, but threatens a win by two fours.
-    board.play(proof.line()[0]).unwrap();
+fn a_quiet_move_that_threatens_two_fours_leaves_no_defence() {
+    let mut board = board(Rule::Renju, "e8 f9 f7 g6 e9 e7 d8 f10 c8 f8 d6 f11 f12 e11 d7 d5 c7");
     assert_eq!([1, 2].map(|fours| Naive::new(&board).wins_by_fours(Colour::Black, fours)), [false, true]);
+    let defences = Defences::find(&board, Budget::Nodes(300_000));
+    assert_eq!((defences.threat.len(), defences.moves().count()), (3, 0));
+
+    board.undo();
+    let solution = Solution::find(&board, SOLVE_EFFORT);
+    assert!(solution.is_shortest() && solution.win.line().len() == 7, "{solution:?}");
+    assert_eq!(proofs::check(&board, &solution.proof.unwrap()), Ok(()));
 }
 
 #[test]
