@@ -21,8 +21,12 @@ await bomberland.page.screenshot({ path: "docs/bomberland.png" });
 
 const renju = await open(await serve("renju-play", "--port", "0"), {
   hash: "#moves=h8+i9+j6+g9+j9+j8+h10+h7+g10+i10+i7+k5",
+  height: 900,
 });
 await renju.page.getByText("Black to move").waitFor();
+await renju.page.getByRole("button", { name: "Review" }).click();
+await renju.page.locator("#status", { hasText: "let in" }).waitFor({ timeout: 120_000 });
+await renju.page.keyboard.press("End");
 await renju.page.getByRole("button", { name: "Hint" }).click();
 await renju.page.getByText("Hint:").waitFor();
 await renju.page.screenshot({ path: "docs/renju.png" });

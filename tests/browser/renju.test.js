@@ -11,7 +11,8 @@ after(close);
 /** Black wins, since White's a1 leaves a three open. */
 const LOST = "h8 h9 i8 g9 j8 a1 k8 l8 g8".split(" ");
 
-const waitFor = (page, text) => page.locator("#status", { hasText: text }).waitFor();
+// A review is slow in a debug build.
+const waitFor = (page, text) => page.locator("#status", { hasText: text }).waitFor({ timeout: 120_000 });
 const moves = (page) => new URLSearchParams(new URL(page.url()).hash.slice(1)).get("moves").match(/\S+/g) ?? [];
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const picture = (page) => page.locator("#board").evaluate((canvas) => canvas.toDataURL());
