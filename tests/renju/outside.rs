@@ -4,7 +4,7 @@ use std::fs;
 
 use itertools::Itertools;
 use ludologic::{
-    renju::{Board, Diagram, Effort, Engine, ForcedWin, Games, Network, Rule, SOLVE_EFFORT, Solution, parse_moves},
+    renju::{Board, Diagram, Engine, ForcedWin, Games, Network, Rule, SOLVE_EFFORT, Solution, parse_moves},
     search::Budget,
 };
 
@@ -59,7 +59,7 @@ fn every_win_by_fours_has_its_length_and_first_moves() {
 
 /// The solver's answer, if it has a proof, which must hold on the naive rules.
 fn checked_win(board: &Board) -> Option<Solution> {
-    let solution = Solution::find(board, Effort { finding: Budget::Nodes(500_000), ..SOLVE_EFFORT });
+    let solution = Solution::find(board, SOLVE_EFFORT);
     assert_eq!(proofs::check(board, solution.proof.as_ref()?), Ok(()), "{board:?}");
     Some(solution)
 }
